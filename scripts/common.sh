@@ -1,0 +1,42 @@
+# Shared by the project's scripts. Everything here talks on stderr, so that stdout holds only results.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# need PACKAGE...: installs the Debian packages that are missing. Other systems install them by hand.
+need() {
+  command -v dpkg-query >/dev/null || return 0
+  local installed missing=() package sudo=()
+  installed=$(dpkg-query -W -f '${db:Status-Abbrev}${Package}\n' "$@" 2>/dev/null || true)
+  for package in "$@"; do
+    grep -qxF "ii $package" <<<"$installed" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || sudo=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${sudo[@]}" apt-get update -qq >&2 </dev/null
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" \
+    >&2 </dev/null
+}
+
+need_build_tools() {
+  # Flat hash maps came with Boost 1.81, which Debian 12 packages beside an older default.
+  local boost=libboost-dev
+  if grep -qs '^12\.' /etc/debian_version; then boost=libboost1.81-dev; fi
+  need g++ cmake ninja-build libgmp-dev libhwy-dev libfmt-dev libcli11-dev "$boost"
+}
+
+need_test_tools() {
+  need_build_tools
+  need libgtest-dev libgmock-dev librapidcheck-dev libsodium-dev nlohmann-json3-dev
+}
+
+# configure DIRECTORY [CMAKE_OPTION...]
+configure() {
+  cmake -S "$root" -B "$1" -G Ninja --log-level=WARNING "${@:2}" >&2 </dev/null
+}
+
+# build DIRECTORY [TARGET...]: says nothing when all is up to date.
+build() {
+  ninja -C "$@" </dev/null | sed -u '/^ninja: \(Entering\|no work\)/d; /Re-checking globbed/d' >&2
+}

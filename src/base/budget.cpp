@@ -1,0 +1,62 @@
+#include "base/budget.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "base/format.hpp"
+#include "base/source.hpp"
+
+namespace oddsmith {
+namespace {
+
+constexpr double seconds_between_watches = 0.05;
+constexpr const char* raise_time = "raise it with --time-limit SECONDS, or lift it with --time-limit none";
+constexpr const char* raise_memory = "raise it with --memory-limit SIZE, or lift it with --memory-limit none";
+
+}  // namespace
+
+Budget::Budget(Limits limits) : limits_(std::move(limits)), next_watch_(seconds_between_watches) {
+  // No machine has more, and sizes below this can be added and multiplied by small factors without overflow.
+  limits_.bytes = std::min<std::uint64_t>(limits_.bytes, std::uint64_t{1} << 46);
+}
+
+Budget::Budget(Budget& parent, Worker)
+    : limits_{parent.limits_.seconds, parent.limits_.bytes, 1, nullptr}, root_(parent.root_), start_(parent.start_) {}
+
+void Budget::poll() {
+  steps_to_poll_ = steps_between_polls;
+  const double seconds = std::chrono::duration<double>(Clock::now() - start_).count();
+  if (limits_.watcher && seconds >= next_watch_) {
+    next_watch_ = seconds + seconds_between_watches;
+    if (!limits_.watcher({seconds, task_, fraction_})) cancelled_ = true;
+  }
+  if (root_->cancelled_) throw Fault(Error::Kind::cancelled, {}, "cancelled");
+  if (seconds > limits_.seconds) {
+    refuse({}, fmt::format("the work went over the time limit of {:g} s", limits_.seconds), raise_time);
+  }
+}
+
+unsigned Budget::threads() const {
+  return limits_.threads != 0 ? limits_.threads : std::max(1U, std::thread::hardware_concurrency());
+}
+
+void Budget::refuse_foreseen(std::string_view what, double steps, double bytes) const {
+  if (!(bytes <= static_cast<double>(free_bytes()))) {
+    refuse({},
+           fmt::format("{} needs about {}, over the memory limit of {}", what,
+                       format_bytes(bytes + static_cast<double>(used_bytes())),
+                       format_bytes(static_cast<double>(limits_.bytes))),
+           raise_memory);
+  }
+  refuse({},
+         fmt::format("{} needs at least {} s, over the time limit of {:g} s", what,
+                     format_count(steps / steps_per_second + 0.5), limits_.seconds),
+         raise_time);
+}
+
+void Budget::refuse_memory() const {
+  refuse({}, fmt::format("the work went over the memory limit of {}", format_bytes(static_cast<double>(limits_.bytes))),
+         raise_memory);
+}
+
+}  // namespace oddsmith

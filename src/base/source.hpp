@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "oddsmith/error.hpp"
+
+namespace oddsmith {
+
+/// A range of bytes in the text that a run was given. The default is nowhere.
+struct Span {
+  std::uint32_t begin = 1;
+  std::uint32_t end = 0;
+
+  [[nodiscard]] bool known() const { return begin <= end; }
+  [[nodiscard]] Span through(Span last) const { return {begin, last.end}; }
+};
+
+/// An error from a layer that knows at most a span of the text. `Source::locate` turns that into a line and column.
+class Fault : public Error {
+ public:
+  Fault(Kind kind, Span span, const std::string& message, std::string mend = {})
+      : Error(kind, message, std::move(mend)), span(span) {}
+
+  Span span;
+};
+
+/// Throws a fault in the input.
+[[noreturn]] void fail(Span span, const std::string& message, std::string mend = {});
+
+/// Throws a refusal of work that is over a limit.
+[[noreturn]] void refuse(Span span, const std::string& message, std::string mend = {});
+
+/// An expression or program, with the name that its errors start with.
+struct Source {
+  std::string_view name;
+  std::string_view text;
+
+  [[nodiscard]] Location locate(Span span) const;
+
+  /// Runs `work`, and gives a location to any fault that comes out of it.
+  template <class Work>
+  auto locating(Work&& work) const {
+    try {
+      return work();
+    } catch (Fault& fault) {
+      if (fault.span.known() && !fault.location) fault.location = locate(fault.span);
+      throw;
+    }
+  }
+};
+
+}  // namespace oddsmith

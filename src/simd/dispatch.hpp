@@ -1,0 +1,30 @@
+#pragma once
+
+// Include this before <hwy/foreach_target.h> or <hwy/highway.h>.
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+// targets.cpp defines the few symbols that Highway's headers need. Under a name of our own they cannot clash with a
+// program that links libhwy too.
+#define hwy oddsmith_hwy
+
+// Each target compiles every kernel again, and these add little over their neighbours.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
+
+namespace oddsmith::simd {
+
+/// An instruction set that the kernels were compiled for.
+struct Target {
+  std::int64_t bit;
+  std::string_view name;
+};
+
+/// The targets that this processor can run, best first.
+std::vector<Target> supported_targets();
+
+/// Makes the whole process dispatch to one target. For tests and benchmarks.
+void use_target(const Target& target);
+
+}  // namespace oddsmith::simd
