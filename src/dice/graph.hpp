@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "base/budget.hpp"
+#include "dice/node.hpp"
+
+namespace oddsmith::dice {
+
+/// Makes and owns the nodes of one run. Equal nodes are one node, so each is solved once. The rules for the empty die
+/// live here. Any constructor may sweep away nodes that no `Die` refers to, so hold a `Die`, not a pointer.
+class Graph {
+ public:
+  explicit Graph(Budget& budget);
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+  ~Graph();
+
+  [[nodiscard]] Budget& budget() const { return budget_; }
+
+  Die empty(std::int64_t size = 0);
+  Die constant(Outcome value) { return range(value, value); }
+  Die range(Outcome low, Outcome high, Span where = {});
+  /// The die with these faces, in any order and with repeats.
+  Die faces(std::span<const Outcome> faces, Span where = {});
+
+  /// `count` of `die`, which counts as one die even if it is a pool. A negative count negates the dice.
+  Die pool(std::int64_t count, const Die& die, Span where);
+  /// All the dice of these pools and single dice, as one pool. Empty ones add nothing.
+  Die mixed_pool(std::span<const Die> dice, Span where);
+  /// `count` cards without replacement, where each face of `deck`, a Range or Faces, is a card.
+  Die hand(std::int64_t count, const Die& deck, Span where);
+  /// The pool of the same dice, each negated.
+  Die negated(const Die& die, Span where);
+
+  /// The sum of some places of the sorted pool. Runs may overlap, come in any order and reach outside the pool.
+  Die keep(const Die& pool, std::span<const Keep::Run> runs, Span where);
+  Die keep_highest(const Die& pool, std::int64_t count, Span where);
+  Die keep_lowest(const Die& pool, std::int64_t count, Span where);
+  /// The sum of `score` over the dice of a pool.
+  Die count(const Die& pool, const Staircase& score, Span where);
+
+  Die repeat(const Die& count, const Die& die, Span where);
+  Die binary(Operator op, const Die& left, const Die& right, Span where);
+  Die lookup(const Die& die, Staircase table, Span where);
+  Die filter(const Die& die, Staircase accepted, Span where);
+  Die explode(const Die& die, Staircase again, std::int64_t depth, Span where);
+  Die choose(const Die& first, const Die& second, Span where);
+  Die steps(const Die& die, Span where);
+
+  /// A node that equals no other: a State, an Expansion or a Mixture.
+  Die unique(Recipe recipe, Bounds bounds, Span where);
+
+  /// Frees the nodes that no `Die` refers to, with their attachments.
+  void sweep();
+
+ private:
+  struct Store;
+
+  Die shared(Recipe recipe, Bounds bounds, Span where, std::int64_t size = 1);
+  Die pool_of(std::vector<Pool::Group> groups, Span where);
+  template <class Change>
+  Die each_die(const Die& pool, Change change, Span where);
+
+  Budget& budget_;
+  std::unique_ptr<Store> store_;
+};
+
+/// The groups of a pool; any other die is one group of one.
+std::vector<Pool::Group> groups_of(const Die& die);
+
+}  // namespace oddsmith::dice

@@ -1,0 +1,231 @@
+#pragma once
+
+// A die is a handle to an immutable node that says how to roll it. A node is a distribution, not a roll: each use of
+// an operand is independent of every other. Nodes hold no probabilities, so one graph serves all three modes.
+
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "dice/operators.hpp"
+#include "dice/staircase.hpp"
+
+namespace oddsmith::dice {
+
+struct Node;
+class Body;
+
+/// Keeps a node from being swept. It must not outlive its `Graph`, or be copied on another thread.
+class Die {
+ public:
+  Die() = default;
+  explicit Die(const Node* node);
+  Die(const Die& other) : Die(other.node_) {}
+  Die(Die&& other) noexcept : node_(std::exchange(other.node_, nullptr)) {}
+  Die& operator=(Die other) noexcept {
+    std::swap(node_, other.node_);
+    return *this;
+  }
+  ~Die();
+
+  const Node& operator*() const { return *node_; }
+  const Node* operator->() const { return node_; }
+  [[nodiscard]] const Node* get() const { return node_; }
+  explicit operator bool() const { return node_ != nullptr; }
+  bool operator==(const Die&) const = default;
+
+ private:
+  const Node* node_ = nullptr;
+};
+
+/// No outcomes. It is never the operand of another node.
+struct Empty {
+  std::int64_t size;
+  bool operator==(const Empty&) const = default;
+};
+
+/// A fair die, or a constant when both ends are equal.
+struct Range {
+  Outcome low;
+  Outcome high;
+  bool operator==(const Range&) const = default;
+};
+
+/// A die with listed faces.
+struct Faces {
+  std::vector<Outcome> outcomes;     ///< Ascending and distinct.
+  std::vector<std::int64_t> copies;  ///< How many faces show each outcome. Their sum fits in 64 bits.
+  bool operator==(const Faces&) const = default;
+};
+
+/// Several dice rolled together. Wherever one number is wanted, it is their total.
+struct Pool {
+  struct Group {
+    std::int64_t count;  ///< At least 1.
+    Die die;             ///< One die, even if it is a pool itself.
+    bool dealt = false;  ///< The faces of `die`, a Range or Faces, are cards drawn without replacement.
+    bool operator==(const Group&) const = default;
+  };
+  std::vector<Group> groups;  ///< Independent of each other.
+  bool operator==(const Pool&) const = default;
+};
+
+/// The sum of some places of a sorted pool.
+struct Keep {
+  struct Run {
+    std::int64_t first;  ///< 0 is the highest die.
+    std::int64_t count;
+    std::int64_t times;  ///< How often each of these places is added; at least 1.
+    bool operator==(const Run&) const = default;
+  };
+  Die pool;               ///< A Pool of two or more dice.
+  std::vector<Run> runs;  ///< Ascending, disjoint, within the pool, and not none.
+  bool operator==(const Keep&) const = default;
+};
+
+/// Rolls `count`, then adds that many of `die`. A negative count negates the sum.
+struct Repeat {
+  Die count;
+  Die die;
+  bool operator==(const Repeat&) const = default;
+};
+
+struct Binary {
+  Operator op;
+  Die left;
+  Die right;
+  bool operator==(const Binary&) const = default;
+};
+
+/// `table` applied to a roll of `die`.
+struct Lookup {
+  Die die;
+  Staircase table;
+  bool operator==(const Lookup&) const = default;
+};
+
+/// Rolls `die` until it shows an outcome in `accepted`, which must be possible.
+struct Filter {
+  Die die;
+  Staircase accepted;
+  bool operator==(const Filter&) const = default;
+};
+
+/// Adds another roll of `die` for as long as the last one is in `again`, at most `depth` more.
+struct Explode {
+  static constexpr std::int64_t endless = -1;
+  Die die;
+  Staircase again;
+  std::int64_t depth;
+  bool operator==(const Explode&) const = default;
+};
+
+/// Whichever option has the higher mean; the first wins a tie.
+struct Choose {
+  Die first;
+  Die second;
+  bool operator==(const Choose&) const = default;
+};
+
+/// One state of an endless recursion: a call whose body has not run yet. Following states may lead back to it.
+struct State {
+  class Call {
+   public:
+    virtual ~Call() = default;
+    /// The die that this state stands for, never empty. The body runs the first time, and stops at the next states.
+    virtual const Die& unfold() = 0;
+  };
+  std::shared_ptr<Call> call;
+  bool operator==(const State&) const = default;
+};
+
+/// The number of states that one roll of `die` passes through.
+struct Steps {
+  Die die;
+  bool operator==(const Steps&) const = default;
+};
+
+/// What a function is expanded over.
+struct Argument {
+  enum class Reading : std::uint8_t { total, roll };
+  Die die;
+  Reading reading;
+  bool operator==(const Argument&) const = default;
+};
+
+/// A call that is kept whole, to be run on arguments as they are rolled. A dropped branch rolls them again.
+struct Expansion {
+  std::vector<Argument> arguments;
+  std::shared_ptr<Body> body;
+  bool highest_first;  ///< How rolls are sorted.
+  bool operator==(const Expansion&) const = default;
+};
+
+/// A die that the exact engine made itself, and whose weights only it knows. Once solved it needs no parts.
+struct Mixture {
+  std::vector<Die> parts;
+  bool operator==(const Mixture&) const = default;
+};
+
+using Recipe = std::variant<Empty, Range, Faces, Pool, Keep, Repeat, Binary, Lookup, Filter, Explode, Choose, State,
+                            Steps, Expansion, Mixture>;
+
+/// What the exact engine has worked out about a node. It is freed with the node.
+class Attachment {
+ public:
+  virtual ~Attachment() = default;
+};
+
+struct Node {
+  Recipe recipe;
+  Bounds bounds;
+  std::int64_t size = 1;    ///< The number of dice.
+  Span where;               ///< For errors that are found when it is solved or rolled.
+  std::uint32_t depth = 0;  ///< The longest path to a leaf.
+  bool open = false;        ///< Whether a State is within it.
+  std::size_t hash = 0;     ///< The same in every run, so that no result depends on addresses.
+  mutable std::uint32_t handles = 0;
+  mutable std::unique_ptr<Attachment> attachment;
+
+  template <class Kind>
+  [[nodiscard]] const Kind* as() const {
+    return std::get_if<Kind>(&recipe);
+  }
+  [[nodiscard]] bool empty() const { return as<Empty>() != nullptr; }
+  [[nodiscard]] bool constant() const { return as<Range>() != nullptr && bounds.low == bounds.high; }
+};
+
+inline Die::Die(const Node* node) : node_(node) {
+  if (node_ != nullptr) ++node_->handles;
+}
+
+inline Die::~Die() {
+  if (node_ != nullptr) --node_->handles;
+}
+
+/// Calls `visit(const Die&)` for each direct operand. What a State or an Expansion's body gives is not an operand.
+template <class Visit>
+void for_each_operand(const Recipe& recipe, Visit&& visit) {
+  std::visit(
+      [&](const auto& kind) {
+        if constexpr (requires { kind.left; }) visit(kind.left), visit(kind.right);
+        if constexpr (requires { kind.first; }) visit(kind.first), visit(kind.second);
+        if constexpr (requires { kind.count; }) visit(kind.count);
+        if constexpr (requires { kind.die; }) visit(kind.die);
+        if constexpr (requires { kind.pool; }) visit(kind.pool);
+        if constexpr (requires { kind.groups; }) {
+          for (const Pool::Group& group : kind.groups) visit(group.die);
+        }
+        if constexpr (requires { kind.arguments; }) {
+          for (const Argument& argument : kind.arguments) visit(argument.die);
+        }
+        if constexpr (requires { kind.parts; }) {
+          for (const Die& part : kind.parts) visit(part);
+        }
+      },
+      recipe);
+}
+
+}  // namespace oddsmith::dice
