@@ -16,3 +16,7 @@ foreach(folder IN LISTS folders)
   set_tests_properties(${folder} PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
                        ENVIRONMENT "RC_PARAMS=seed=1;ODDSMITH=$<TARGET_FILE:oddsmith_cli>")
 endforeach()
+
+# An independent ChaCha to check ours against.
+find_library(SODIUM_LIBRARY sodium REQUIRED)
+target_link_libraries(random_test PRIVATE ${SODIUM_LIBRARY})

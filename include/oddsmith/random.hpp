@@ -1,0 +1,5 @@
+#pragma once
+
+// Fair draws that a seed replays. docs/randomness.md gives the guarantees and the algorithms.
+
+#include "oddsmith/random/rng.hpp"
