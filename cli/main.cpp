@@ -1,1 +1,81 @@
-int main() { return 2; }
+#include <unistd.h>
+
+#include <csignal>
+#include <new>
+
+#include "base/format.hpp"
+#include "command.hpp"
+#include "help.hpp"
+#include "oddsmith/error.hpp"
+#include "report/terminal.hpp"
+#include "watch.hpp"
+
+namespace oddsmith::cli {
+namespace {
+
+enum Status { done = 0, bad_input = 1, wrong_usage = 2, over_limit = 3 };
+
+/// Ends as the signal would have ended us, so that a shell's loop stops too.
+int die_by(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+  return 128 + signal;
+}
+
+void dispatch(std::span<const char* const> arguments, Stream& out) {
+  const std::string_view first = arguments.front();
+  if (first == "--help" || first == "-h") return out.write(overview());
+  if (first == "--version") return out.write("oddsmith " ODDSMITH_VERSION "\n");
+
+  const Command* command = find_command(first);
+  if (command != nullptr) {
+    arguments = arguments.subspan(1);
+  } else {
+    // Every expression has a digit or a symbol, except "dF".
+    if (first.size() > 2 && first.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos) {
+      misuse(fmt::format("there is no command '{}'", first), "oddsmith --help lists them");
+    }
+    command = commands().front();
+  }
+
+  const auto action = command->start();
+  Flags flags;
+  bool help = false;
+  action->declare(flags);
+  flags.toggle("-h,--help", "", help);
+  const std::vector<std::string> operands = flags.parse(arguments);
+  if (help) return out.write(help_for(*command));
+  action->run(operands, out);
+}
+
+int report_error(const Error& error) {
+  if (error.kind == Error::Kind::cancelled) return die_by(SIGINT);
+  tell(report::describe(error, wants_colour(STDERR_FILENO)));
+  return error.kind == Error::Kind::input ? bad_input : error.kind == Error::Kind::usage ? wrong_usage : over_limit;
+}
+
+int run(std::span<const char* const> arguments) {
+  if (arguments.empty()) {
+    tell(overview());
+    return wrong_usage;
+  }
+  try {
+    Stream out;
+    dispatch(arguments, out);
+    out.flush();
+    return interrupted() ? die_by(SIGINT) : done;
+  } catch (const ClosedPipe&) {
+    return die_by(SIGPIPE);
+  } catch (const Error& error) {
+    return report_error(error);
+  } catch (const std::bad_alloc&) {
+    return report_error({Error::Kind::limit, "the machine has run out of memory"});
+  } catch (const std::exception& error) {
+    return report_error({Error::Kind::input, error.what()});
+  }
+}
+
+}  // namespace
+}  // namespace oddsmith::cli
+
+int main(int argc, char** argv) { return oddsmith::cli::run({argv + 1, argv + argc}); }

@@ -1,0 +1,22 @@
+#include <algorithm>
+#include <array>
+
+#include "command.hpp"
+
+namespace oddsmith::cli {
+
+extern const Command help_command;
+
+std::span<const Command* const> commands() {
+  static constexpr std::array table{
+      &help_command,
+  };
+  return table;
+}
+
+const Command* find_command(std::string_view name) {
+  const auto found = std::ranges::find(commands(), name, &Command::name);
+  return found != commands().end() ? *found : nullptr;
+}
+
+}  // namespace oddsmith::cli

@@ -1,0 +1,90 @@
+#include "help.hpp"
+
+#include "base/format.hpp"
+
+namespace oddsmith::cli {
+namespace {
+
+constexpr std::size_t page_width = 80;
+constexpr std::size_t term_width = 26;
+
+/// A term, with its meaning wrapped in a second column.
+std::string entry(std::string_view term, std::string_view meaning) {
+  std::string text = fmt::format("  {:{}}", term, term_width - 2);
+  if (term.size() + 4 > term_width) text += "\n" + std::string(term_width, ' ');
+  while (meaning.size() > page_width - term_width) {
+    const std::size_t space = meaning.rfind(' ', page_width - term_width);
+    if (space == std::string_view::npos) break;
+    text += fmt::format("{}\n{:{}}", meaning.substr(0, space), "", term_width);
+    meaning.remove_prefix(space + 1);
+  }
+  return fmt::format("{}{}\n", text, meaning);
+}
+
+std::string entry(const Flag& flag) {
+  std::string term(flag.names.starts_with("--") ? "    " : "");
+  for (const char letter : flag.names) term += letter == ',' ? ", " : std::string(1, letter);
+  if (!flag.value.empty()) term += fmt::format(" {}", flag.value);
+  std::string meaning(flag.help);
+  for (std::size_t i = 0; i < flag.choices.size(); ++i) {
+    meaning += fmt::format("{}{}", i == 0 ? ": " : i + 1 < flag.choices.size() ? ", " : " or ", flag.choices[i]);
+  }
+  return entry(term, meaning);
+}
+
+std::string indented(std::string_view lines) {
+  std::string text = "  ";
+  for (const char letter : lines) text += letter == '\n' ? "\n  " : std::string(1, letter);
+  return text.substr(0, text.find_last_not_of(" \n") + 1) + "\n";
+}
+
+class Help : public Action {
+  void declare(Flags&) override {}
+
+  void run(std::span<const std::string> operands, Stream& out) override {
+    if (operands.empty()) out.write(overview());
+    for (const std::string& name : operands) {
+      const Command* command = find_command(name);
+      if (command == nullptr) misuse(fmt::format("there is no command '{}'", name), "oddsmith --help lists them");
+      out.write(help_for(*command));
+    }
+  }
+};
+
+}  // namespace
+
+extern const Command help_command{.name = "help",
+                                  .operands = "[COMMAND]",
+                                  .summary = "Describe a command and its flags",
+                                  .details = "",
+                                  .examples = "oddsmith help dist",
+                                  .start = start<Help>};
+
+std::string overview() {
+  std::string text =
+      "Oddsmith: exact odds for dice and games of chance.\n\n"
+      "Usage: oddsmith COMMAND [FLAGS] ...\n"
+      "       oddsmith EXPR...             short for dist\n\nCommands:\n";
+  std::string examples;
+  for (const Command* command : commands()) {
+    text += entry(fmt::format("{} {}", command->name, command->operands), command->summary);
+    examples += indented(command->examples.substr(0, command->examples.find('\n')));
+  }
+  return text + "\nFlags:\n" + entry("-h, --help", "Print this, or after a command its own help") +
+         entry("    --version", "Print the version") + "\nExamples:\n" + examples +
+         "\nExit status: 0 done, 1 fault in the input, 2 wrong usage, 3 over a limit.\n";
+}
+
+std::string help_for(const Command& command) {
+  std::string text =
+      fmt::format("{}.\n\nUsage: oddsmith {} [FLAGS] {}\n", command.summary, command.name, command.operands);
+  if (!command.details.empty()) text += fmt::format("\n{}\n", command.details);
+  const auto action = command.start();
+  Flags flags;
+  action->declare(flags);
+  text += "\nFlags:\n";
+  for (const Flag& flag : flags.all()) text += entry(flag);
+  return text + entry("-h, --help", "Print this") + "\nExamples:\n" + indented(command.examples);
+}
+
+}  // namespace oddsmith::cli

@@ -1,0 +1,109 @@
+#include "io.hpp"
+
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+#include "base/format.hpp"
+#include "base/source.hpp"
+#include "report/terminal.hpp"
+
+namespace oddsmith::cli {
+namespace {
+
+constexpr std::size_t buffer_bytes = std::size_t{32} << 10;
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+/// Returns false, with errno set, on failure.
+bool write_all(int descriptor, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = ::write(descriptor, text.data(), text.size());
+    if (written < 0 && errno != EINTR) return false;
+    text.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+  return true;
+}
+
+}  // namespace
+
+void Stream::write(std::string_view text) {
+  if (buffer_.size() + text.size() > buffer_bytes) flush();
+  if (text.size() >= buffer_bytes) {
+    send(text);
+  } else {
+    buffer_ += text;
+  }
+}
+
+void Stream::flush() {
+  send(buffer_);
+  buffer_.clear();
+}
+
+void Stream::send(std::string_view text) const {
+  if (write_all(descriptor_, text)) return;
+  if (errno == EPIPE) throw ClosedPipe{};
+  fail({}, fmt::format("cannot write {}: {}", name_, std::strerror(errno)));
+}
+
+std::string read_file(const std::string& path, std::size_t most_bytes) {
+  struct File {
+    int descriptor;
+    ~File() {
+      if (descriptor > STDIN_FILENO) ::close(descriptor);
+    }
+  };
+  const std::string name = path == "-" ? "standard input" : fmt::format("'{}'", path);
+  const auto unreadable = [&] { fail({}, fmt::format("cannot read {}: {}", name, std::strerror(errno))); };
+  const File file{path == "-" ? STDIN_FILENO : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+  struct stat status {};
+  if (file.descriptor < 0 || ::fstat(file.descriptor, &status) != 0) unreadable();
+
+  std::string text;
+  std::size_t size = 0;
+  for (auto expected = static_cast<std::size_t>(status.st_size);; expected = size) {
+    if (expected > most_bytes) {
+      refuse({}, fmt::format("{} is over the limit of {}", name, format_bytes(static_cast<double>(most_bytes))));
+    }
+    if (size == text.size()) text.resize(std::max(expected, 2 * size) + 4096);
+    const ssize_t got = ::read(file.descriptor, text.data() + size, text.size() - size);
+    if (got == 0) break;
+    if (got < 0 && errno != EINTR) unreadable();
+    size += std::max<ssize_t>(got, 0);
+  }
+  text.resize(size);
+  return text;
+}
+
+void tell(std::string_view text) { write_all(STDERR_FILENO, text); }
+
+void note(std::string_view message) {
+  tell(fmt::format("{} {}\n", report::painted("note:", report::ink::cyan, wants_colour(STDERR_FILENO)),
+                   report::printable(message)));
+}
+
+bool wants_colour(int descriptor) {
+  return environment("NO_COLOR").empty() && environment("TERM") != "dumb" && ::isatty(descriptor) != 0;
+}
+
+Style terminal_style() {
+  Style style;
+  winsize window{};
+  if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0) {
+    if (window.ws_col > 0) style.width = window.ws_col;
+    style.colour = wants_colour(STDOUT_FILENO);
+  }
+  return style;
+}
+
+}  // namespace oddsmith::cli

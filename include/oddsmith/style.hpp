@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string_view>
+
+namespace oddsmith {
+
+enum class Format { text, json, csv };
+
+/// Which probability a table gives for each outcome.
+enum class View {
+  exactly,
+  at_least,
+  at_most,
+  summary,  ///< No table: one line of figures for each output.
+};
+
+/// How a report is written. JSON is the same in every style.
+struct Style {
+  Format format = Format::text;
+  View view = View::exactly;
+  std::size_t width = 80;  ///< Of the terminal, in columns.
+  bool colour = false;
+  bool all_rows = false;  ///< Never fold a long table.
+};
+
+/// Takes a report piece by piece, so that none is ever held whole. It may throw to stop the writing.
+using Sink = std::function<void(std::string_view)>;
+
+}  // namespace oddsmith
