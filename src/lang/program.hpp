@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dice/graph.hpp"
+#include "dice/solver.hpp"
+#include "lang/shape.hpp"
+
+namespace oddsmith::lang {
+
+struct Options {
+  /// A variable's value in place of the program's first assignment to it at the top level.
+  struct Override {
+    std::string name;
+    dice::Outcome value;
+  };
+  std::vector<Override> overrides;
+
+  /// A speed-up, which tests turn off. It never changes a result.
+  bool memoise = true;
+};
+
+struct Output {
+  std::string name;
+  dice::Die die;
+  Shape shape;  ///< What the die's outcomes stand for.
+  Span where;
+};
+
+/// Something that the user should know about a run that succeeded.
+struct Note {
+  std::string text;
+  Span where;
+};
+
+class Interpreter;
+
+/// A program in the AnyDice language, with Oddsmith's extensions. Errors are thrown as `Fault`s.
+///
+/// Some of its dice run function bodies when they are solved or rolled, so keep it alive until that is done. The
+/// text, the graph and the solver must outlive it.
+class Program {
+ public:
+  Program(std::string_view text, dice::Graph& graph, dice::Solver& solver, const Options& options = {});
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  ~Program();
+
+  /// Runs the top level, once.
+  std::vector<Output> run();
+
+  /// Complete once the outputs have been solved.
+  [[nodiscard]] std::vector<Note> notes() const;
+
+ private:
+  std::unique_ptr<Interpreter> interpreter_;
+};
+
+}  // namespace oddsmith::lang
