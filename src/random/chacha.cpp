@@ -46,18 +46,23 @@ HWY_INLINE void quarter_round(Word& a, Word& b, Word& c, Word& d) {
   c = c + d, b = rotate_left<7>(b ^ c);
 }
 
-HWY_INLINE void mix_columns(Vector* x) {
-  quarter_round(x[0], x[4], x[8], x[12]);
-  quarter_round(x[1], x[5], x[9], x[13]);
-  quarter_round(x[2], x[6], x[10], x[14]);
-  quarter_round(x[3], x[7], x[11], x[15]);
+/// One line of `quarter_round`, on the four columns (`skew` 0) or diagonals (1) of the state. Going line by line hands
+/// the processor four independent chains at a time.
+template <int skew, int sum_row, int added_row, int rotated_row, int bits>
+HWY_INLINE void mix_rows(Vector* x) {
+  const auto at = [](int row, int i) { return row * 4 + (i + row * skew) % 4; };
+#pragma GCC unroll 4
+  for (int i = 0; i < 4; ++i) x[at(sum_row, i)] += x[at(added_row, i)];
+#pragma GCC unroll 4
+  for (int i = 0; i < 4; ++i) x[at(rotated_row, i)] = rotate_left<bits>(x[at(rotated_row, i)] ^ x[at(sum_row, i)]);
 }
 
-HWY_INLINE void mix_diagonals(Vector* x) {
-  quarter_round(x[0], x[5], x[10], x[15]);
-  quarter_round(x[1], x[6], x[11], x[12]);
-  quarter_round(x[2], x[7], x[8], x[13]);
-  quarter_round(x[3], x[4], x[9], x[14]);
+template <int skew>
+HWY_INLINE void mix(Vector* x) {
+  mix_rows<skew, 0, 1, 3, 16>(x);
+  mix_rows<skew, 2, 3, 1, 12>(x);
+  mix_rows<skew, 0, 1, 3, 8>(x);
+  mix_rows<skew, 2, 3, 1, 7>(x);
 }
 
 HWY_INLINE void write_batch(const State& input, int rounds, std::byte* out) {
@@ -73,10 +78,10 @@ HWY_INLINE void write_batch(const State& input, int rounds, std::byte* out) {
 #pragma GCC unroll 16
     for (int i = 0; i < 16; ++i) x[i] = i == 12 ? counters : hn::Set(tag, shared[i]);
     quarter_round(x[0], x[4], x[8], x[12]);
-    mix_diagonals(x);
+    mix<1>(x);
     for (int round = 2; round < rounds; round += 2) {
-      mix_columns(x);
-      mix_diagonals(x);
+      mix<0>(x);
+      mix<1>(x);
     }
 #pragma GCC unroll 16
     for (int i = 0; i < 16; ++i) {
