@@ -140,7 +140,7 @@ void redraw_with(Finder finder, std::span<Number> numbers, std::uint64_t bound, 
 template <class Number>
 void sample_by_redrawing(std::span<Number> numbers, std::uint64_t bound, Rng& rng, RepeatFinder finder) {
   if (finder == RepeatFinder::fastest) {
-    const bool dense = (bound - 1) / 128 < numbers.size();
+    const bool dense = (bound - 1) / 32 < numbers.size() + 1024;
     finder = numbers.size() <= 12 ? RepeatFinder::scan : dense ? RepeatFinder::bitmap : RepeatFinder::filter;
   }
   if (finder == RepeatFinder::scan) return redraw_with(ScanFinder{}, numbers, bound, rng);

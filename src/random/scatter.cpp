@@ -1,5 +1,5 @@
 // Shuffling beyond the cache. Give every item a random label, gather the items of each label in a bucket, and shuffle
-// each bucket: every order is then as likely (Rao and Sandelius). The gathering touches memory at only 256 slowly
+// each bucket: every order is then as likely (Rao and Sandelius). The gathering touches memory at only 255 slowly
 // moving points, and is done in place as in Penschuck, "Engineering Shared-Memory Parallel Shuffling to Generate Random
 // Permutations In-Place":
 //
@@ -8,13 +8,14 @@
 // 2. Draw the labels of the rest. Now the true sizes are known, so slide each bucket's items to where it really lies.
 // 3. Place the rest.
 //
-// An item is always chosen before its label is looked at, and no label that was looked at is thrown away. So the labels
+// An item is always chosen before its label is looked at, and no valid label that was looked at is thrown away. So the labels
 // are independent and uniform, which is all that fairness needs. Each task has a numbered stream to itself.
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
+#include <cstring>
 #include <future>
 #include <thread>
 #include <vector>
@@ -80,10 +81,18 @@ class ScatterShuffle {
     return whole_.begin + static_cast<std::size_t>(__uint128_t{whole_.size} * cell / cells);
   }
 
-  void draw_labels(std::span<std::uint8_t> labels, Rng& rng) const {
-    rng.fill(labels);
-    if (plan_.buckets == Buckets::most) return;
-    for (std::uint8_t& label : labels) label &= plan_.buckets - 1;
+  /// Fills nearly all of `room` with labels, and returns that part. The one value that names no bucket is dropped.
+  std::span<std::uint8_t> draw_labels(std::span<std::uint8_t> room, Rng& rng) const {
+    rng.fill(room);
+    if (plan_.buckets != Buckets::most) {
+      for (std::uint8_t& label : room) label &= plan_.buckets;
+    }
+    std::uint8_t* at = room.data();
+    std::uint8_t* end = at + room.size();
+    while ((at = static_cast<std::uint8_t*>(std::memchr(at, static_cast<int>(plan_.buckets), end - at))) != nullptr) {
+      *at = *--end;
+    }
+    return {room.data(), end};
   }
 
   void place_most(std::size_t stripe) {
@@ -97,10 +106,12 @@ class ScatterShuffle {
       if (full(bucket)) return;
     }
     Rng rng(seed_, first_stripe_stream + stripe);
-    alignas(64) std::array<std::uint8_t, Rng::batch_words * sizeof(std::uint64_t)> labels;
-    do {
-      draw_labels(labels, rng);
-    } while (!full(labels[items_.scatter(buckets.ends[0] - 1, labels, buckets) - 1]));
+    alignas(64) std::array<std::uint8_t, Rng::batch_words * sizeof(std::uint64_t)> room;
+    while (true) {
+      const auto labels = draw_labels(room, rng);
+      const std::size_t used = items_.scatter(buckets.ends[0] - 1, labels, buckets);
+      if (used > 0 && full(labels[used - 1])) return;
+    }
   }
 
   /// Moves a run of placed items over unplaced ones. Their order does not matter, so only one end has to move.
@@ -135,7 +146,7 @@ class ScatterShuffle {
     for (const Run& run : placed) unplaced -= run.size;
     std::vector<std::uint8_t> labels(unplaced);
     Rng rng(seed_, rest_stream);
-    draw_labels(labels, rng);
+    for (std::span<std::uint8_t> room = labels; !room.empty();) room = room.subspan(draw_labels(room, rng).size());
 
     std::vector<Run> finished = placed;
     for (const std::uint8_t label : labels) ++finished[label].size;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <memory>
 #include <span>
 
@@ -28,82 +29,92 @@ constexpr unsigned most_per_lane = 1 << 12;  // For the product of a lane's boun
 /// Columns are turned into rows this many at a time.
 constexpr std::size_t group = 4;
 
+template <class Number>
+HWY_INLINE void widen(const std::uint8_t* from, Number* to) {
+  const hn::CappedTag<Number, group> numbers;
+  const hn::Rebind<std::uint32_t, decltype(numbers)> words;
+  const hn::Rebind<std::uint8_t, decltype(numbers)> bytes;
+  for (std::size_t i = 0; i < group; i += hn::Lanes(numbers)) {
+    const auto widened = hn::PromoteTo(words, hn::LoadU(bytes, from + i));
+    if constexpr (sizeof(Number) == sizeof(std::uint32_t)) {
+      hn::StoreU(widened, numbers, to + i);
+    } else {
+      hn::StoreU(hn::PromoteTo(numbers, widened), numbers, to + i);
+    }
+  }
+}
+
 class Block {
  public:
   Block(std::size_t count, unsigned population) : count_(count), population_(population) {
-    for (std::size_t column = count; column % group != 0; ++column) columns_[column].fill(0);
+    for (std::size_t column = count; column % group != 0; ++column) columns_[column] = {};
   }
 
   void draw(Rng& rng) {
-    steps_.fill(static_cast<std::uint8_t>(count_));
+    steps_.pairs.fill(static_cast<std::uint16_t>(count_ * 0x0101));
     for (std::size_t column = 0; column < count_;) column = draw_digits(column, rng);
-    for (std::size_t column = count_; column-- > 0;) rank_to_number(column);
+    for (std::size_t column = count_; column-- > 1;) rank_to_number(column);
   }
 
   /// Writes the fair rows and returns their end. It needs room for `block_rows` rows and `group` more numbers.
   template <class Number>
-  Number* write(Number* out) const {
-    const hn::CappedTag<std::uint8_t, block_rows> bytes;
-    const hn::CappedTag<Number, group> numbers;
-    const hn::Rebind<std::uint32_t, decltype(numbers)> words;
-    const hn::Rebind<std::uint8_t, decltype(numbers)> few_bytes;
+  Number* write(Number* out) {
+    const hn::CappedTag<std::uint8_t, 16> bytes;  // Interleaving wider vectors needs slow shuffles across their halves.
     alignas(64) std::array<std::uint8_t, block_rows * group> parts;
     Number* part = out;
     // The last group goes first, because its padding spills onto the start of the next row.
     for (std::size_t first = (count_ + group - 1) / group * group; first > 0;) {
       first -= group;
       for (std::size_t row = 0; row < block_rows; row += hn::Lanes(bytes)) {
-        hn::StoreInterleaved4(hn::Load(bytes, &columns_[first][row]), hn::Load(bytes, &columns_[first + 1][row]),
-                              hn::Load(bytes, &columns_[first + 2][row]), hn::Load(bytes, &columns_[first + 3][row]),
+        hn::StoreInterleaved4(hn::Load(bytes, columns_[first].at(row)), hn::Load(bytes, columns_[first + 1].at(row)),
+                              hn::Load(bytes, columns_[first + 2].at(row)), hn::Load(bytes, columns_[first + 3].at(row)),
                               bytes, &parts[row * group]);
       }
       part = out + first;
+      for (std::size_t row = 0; row < block_rows; row += 8) {
+        std::uint64_t steps;
+        std::memcpy(&steps, steps_.at(row), sizeof steps);
 #pragma GCC unroll 8
-      for (std::size_t row = 0; row < block_rows; ++row) {
-        const std::size_t step = steps_[row];
-#pragma GCC unroll 4
-        for (std::size_t i = 0; i < group; i += hn::Lanes(numbers)) {
-          const auto widened = hn::PromoteTo(words, hn::LoadU(few_bytes, &parts[row * group + i]));
-          if constexpr (sizeof(Number) == 4) {
-            hn::StoreU(widened, numbers, part + i);
-          } else {
-            hn::StoreU(hn::PromoteTo(numbers, widened), numbers, part + i);
-          }
-        }
-        part += step;
+        for (std::size_t i = 0; i < 8; ++i, part += steps & 0xFF, steps >>= 8) widen(&parts[(row + i) * group], part);
       }
     }
     return part;
   }
 
  private:
-  using Column = std::array<std::uint8_t, block_rows>;
+  /// A byte for each row. It is declared in pairs because lanes i and i + 256 make rows 2i and 2i + 1, which narrows
+  /// them without a shuffle.
+  struct alignas(64) Column {
+    std::array<std::uint16_t, block_rows / 2> pairs;
+
+    std::uint8_t* at(std::size_t row) { return reinterpret_cast<std::uint8_t*>(pairs.data()) + row; }
+  };
 
   /// Fills as many columns from `first` on as one column of lanes serves, and returns the next.
   std::size_t draw_digits(std::size_t first, Rng& rng) {
-    const hn::CappedTag<std::uint16_t, block_rows> tag;
-    const hn::RebindToSigned<decltype(tag)> signed_tag;
-    const hn::Rebind<std::uint8_t, decltype(tag)> bytes;
+    constexpr std::size_t half = block_rows / 2;
+    const hn::CappedTag<std::uint16_t, half> tag;
     alignas(64) std::array<std::uint16_t, block_rows> lanes;
     rng.fill(lanes);
     unsigned product = 1;
     std::size_t column = first;
     for (; column < count_ && product * (population_ - column) <= most_per_lane; ++column) {
-      const auto bound = hn::Set(tag, static_cast<std::uint16_t>(population_ - column));
-      const auto before = hn::Set(tag, static_cast<std::uint16_t>(product));
-      std::uint8_t* const digits = columns_[column].data();
-      for (std::size_t row = 0; row < block_rows; row += hn::Lanes(tag)) {
-        const auto digit = hn::MulHigh(hn::Load(tag, &lanes[row]) * before, bound);
-        hn::Store(hn::DemoteTo(bytes, hn::BitCast(signed_tag, digit)), bytes, digits + row);
-      }
       product *= population_ - column;
+      const auto bound = hn::Set(tag, static_cast<std::uint16_t>(population_ - column));
+      for (std::size_t i = 0; i < half; i += hn::Lanes(tag)) {
+        const auto even = hn::Load(tag, &lanes[i]);
+        const auto odd = hn::Load(tag, &lanes[half + i]);
+        hn::Store(hn::MulHigh(even, bound) | hn::ShiftLeft<8>(hn::MulHigh(odd, bound)), tag, &columns_[column].pairs[i]);
+        hn::Store(even * bound, tag, &lanes[i]);
+        hn::Store(odd * bound, tag, &lanes[half + i]);
+      }
     }
-    const auto bound = hn::Set(tag, static_cast<std::uint16_t>(product));
     const auto rejected = hn::Set(tag, detail::surplus(static_cast<std::uint16_t>(product)));
-    for (std::size_t row = 0; row < block_rows; row += hn::Lanes(tag)) {
-      const auto shortfall = hn::SaturatedSub(rejected, hn::Load(tag, &lanes[row]) * bound);
-      const auto fair = hn::DemoteTo(bytes, hn::BitCast(signed_tag, shortfall)) == hn::Zero(bytes);
-      hn::Store(hn::IfThenElseZero(fair, hn::Load(bytes, &steps_[row])), bytes, &steps_[row]);
+    const auto if_fair = [&](std::size_t i, std::uint16_t byte) HWY_ATTR {
+      return hn::IfThenElseZero(hn::SaturatedSub(rejected, hn::Load(tag, &lanes[i])) == hn::Zero(tag), hn::Set(tag, byte));
+    };
+    for (std::size_t i = 0; i < half; i += hn::Lanes(tag)) {
+      hn::Store(hn::Load(tag, &steps_.pairs[i]) & (if_fair(i, 0x00FF) | if_fair(half + i, 0xFF00)), tag, &steps_.pairs[i]);
     }
     return column;
   }
@@ -111,21 +122,31 @@ class Block {
   /// Steps over each earlier pick, the latest first. The earlier columns must still hold ranks.
   void rank_to_number(std::size_t column) {
     // Only signed bytes compare in one instruction. Shifted down by 127 and 128, `a >= b` becomes `a > b`.
-    const hn::CappedTag<std::uint8_t, block_rows> tag;
+    const hn::CappedTag<std::uint8_t, 64> tag;
     const hn::RebindToSigned<decltype(tag)> signed_tag;
-    const auto shift = hn::Set(tag, 127);
-    const auto shift_earlier = hn::Set(tag, 128);
-    for (std::size_t row = 0; row < block_rows; row += hn::Lanes(tag)) {
-      auto number = hn::BitCast(signed_tag, hn::Load(tag, &columns_[column][row]) - shift);
+    const auto shifted = [&](std::size_t from, std::size_t row, std::uint8_t shift) HWY_ATTR {
+      return hn::BitCast(signed_tag, hn::Load(tag, columns_[from].at(row)) - hn::Set(tag, shift));
+    };
+    constexpr std::size_t together = 4;  // Independent chains.
+    const std::size_t lanes = hn::Lanes(tag);
+    for (std::size_t row = 0; row < block_rows; row += together * lanes) {
+      hn::Vec<decltype(signed_tag)> numbers[together];
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < together; ++i) numbers[i] = shifted(column, row + i * lanes, 127);
       for (std::size_t earlier = column; earlier-- > 0;) {
-        const auto rank = hn::BitCast(signed_tag, hn::Load(tag, &columns_[earlier][row]) - shift_earlier);
-        number -= hn::VecFromMask(signed_tag, number > rank);
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < together; ++i) {
+          numbers[i] -= hn::VecFromMask(signed_tag, numbers[i] > shifted(earlier, row + i * lanes, 128));
+        }
       }
-      hn::Store(hn::BitCast(tag, number) + shift, tag, &columns_[column][row]);
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < together; ++i) {
+        hn::Store(hn::BitCast(tag, numbers[i]) + hn::Set(tag, 127), tag, columns_[column].at(row + i * lanes));
+      }
     }
   }
 
-  alignas(64) std::array<Column, most_small_count> columns_;
+  std::array<Column, most_small_count> columns_;
   Column steps_;  ///< How far each row moves the output on: `count_`, or 0 if it is dropped.
   std::size_t count_;
   unsigned population_;

@@ -83,7 +83,8 @@ void fisher_yates(Cursor items, std::size_t size, std::size_t count, Rng& rng) {
 
 /// Places that are being filled, each from its head up to its end.
 struct Buckets {
-  static constexpr std::size_t most = 256;
+  /// Not 256, or the heads in an array of 2^n items would all compete for the same few places in the caches.
+  static constexpr std::size_t most = 255;
   std::array<std::size_t, most> heads;
   std::array<std::size_t, most> ends;
 };
@@ -152,6 +153,10 @@ class ItemsAt final : public Items {
   explicit ItemsAt(Cursor first) : first_(first) {}
 
   void fisher_yates(std::size_t begin, std::size_t size, Rng& rng) const override {
+    if constexpr (std::is_pointer_v<Cursor>) {  // Memory comes into the cache far sooner in order than at random.
+      constexpr std::size_t per_line = std::max<std::size_t>(64 / sizeof *first_, 1);
+      for (std::size_t i = 0; i < size; i += per_line) __builtin_prefetch(first_ + begin + i);
+    }
     detail::fisher_yates(first_ + static_cast<std::ptrdiff_t>(begin), size, size, rng);
   }
   std::size_t scatter(std::size_t source, std::span<const std::uint8_t> labels, Buckets& buckets) const override {
@@ -169,7 +174,7 @@ class ItemsAt final : public Items {
 /// The sizes that shape a shuffle. The defaults are frozen; tests shrink them to reach every path with a few items.
 struct ShufflePlan {
   std::size_t most_direct = 1 << 20;    ///< Fisher-Yates takes up to this many items. More are scattered first.
-  std::size_t buckets = Buckets::most;  ///< A power of two.
+  std::size_t buckets = Buckets::most;  ///< One less than a power of two.
   std::size_t least_stripe = 1 << 22;   ///< The fewest items that are worth scattering as a task of their own.
 };
 
