@@ -5,10 +5,14 @@
 
 namespace oddsmith::cli {
 
+extern const Command draw_command;
+extern const Command shuffle_command;
 extern const Command help_command;
 
 std::span<const Command* const> commands() {
   static constexpr std::array table{
+      &draw_command,
+      &shuffle_command,
       &help_command,
   };
   return table;

@@ -88,9 +88,13 @@ void add_limit_flags(Flags& flags, Limits& limits) {
     constexpr std::uint64_t most_threads = 1024;
     limits.threads = static_cast<unsigned>(std::min(parse_count(text), most_threads));
   });
-  flags.option("--time-limit", "SECONDS", "Give up after this long, or none (default: 60)",
+  flags.option("--time-limit", "SECONDS",
+               limits.seconds == Limits::no_time_limit ? "Give up after this long (default: none)"
+                                                       : "Give up after this long, or none (default: 60)",
                [&](const std::string& text) { limits.seconds = parse_seconds(text); });
-  flags.option("--memory-limit", "SIZE", "Use at most this much, such as 512M, or none (default: 4G)",
+  flags.option("--memory-limit", "SIZE",
+               limits.bytes == Limits::no_memory_limit ? "Use at most this much, such as 512M (default: none)"
+                                                       : "Use at most this much, such as 512M, or none (default: 4G)",
                [&](const std::string& text) { limits.bytes = parse_size(text); });
 }
 

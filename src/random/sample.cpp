@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <memory>
 #include <numeric>
 
 #include "base/format.hpp"
 #include "oddsmith/error.hpp"
 #include "oddsmith/random/sample.hpp"
+#include "random/large_array.hpp"
 
 namespace oddsmith {
 namespace {
@@ -40,16 +40,16 @@ void sample_checked(std::span<Number> numbers, std::uint64_t population, Rng& rn
     partial_shuffle(std::span(deck).first(population), numbers.size(), rng);
     std::copy_n(deck.begin(), numbers.size(), numbers.begin());
   } else if (numbers.size() > population / 2) {  // Most redraws would be repeats.
-    const auto all = std::make_unique_for_overwrite<Number[]>(population);
-    permutation(std::span(all.get(), population), rng, threads);
-    std::copy_n(all.get(), numbers.size(), numbers.begin());
+    const random::LargeArray<Number> all(population);
+    permutation(all.span(), rng, threads);
+    std::copy_n(all.span().begin(), numbers.size(), numbers.begin());
   } else {
     random::sample_by_redrawing(numbers, population, rng);
   }
 }
 
 template <class Number>
-void sample_rows(std::span<Number> rows, std::size_t count, std::uint64_t population, Rng& rng) {
+void sample_rows(std::span<Number> rows, std::size_t count, std::uint64_t population, Rng& rng, unsigned threads) {
   check_sample<Number>(count, population);
   if (rows.empty()) return;
   if (count == 0 || rows.size() % count != 0) {
@@ -58,7 +58,7 @@ void sample_rows(std::span<Number> rows, std::size_t count, std::uint64_t popula
   if (population <= random::most_small_population && count <= random::most_small_count) {
     return random::sample_small_rows(rows, count, static_cast<unsigned>(population), rng);
   }
-  for (; !rows.empty(); rows = rows.subspan(count)) sample_checked(rows.first(count), population, rng, 1);
+  for (; !rows.empty(); rows = rows.subspan(count)) sample_checked(rows.first(count), population, rng, threads);
 }
 
 }  // namespace
@@ -73,12 +73,14 @@ void sample(std::span<std::uint64_t> numbers, std::uint64_t population, Rng& rng
   sample_checked(numbers, population, rng, threads);
 }
 
-void sample_many(std::span<std::uint32_t> rows, std::size_t count, std::uint64_t population, Rng& rng) {
-  sample_rows(rows, count, population, rng);
+void sample_many(std::span<std::uint32_t> rows, std::size_t count, std::uint64_t population, Rng& rng,
+                 unsigned threads) {
+  sample_rows(rows, count, population, rng, threads);
 }
 
-void sample_many(std::span<std::uint64_t> rows, std::size_t count, std::uint64_t population, Rng& rng) {
-  sample_rows(rows, count, population, rng);
+void sample_many(std::span<std::uint64_t> rows, std::size_t count, std::uint64_t population, Rng& rng,
+                 unsigned threads) {
+  sample_rows(rows, count, population, rng, threads);
 }
 
 }  // namespace oddsmith

@@ -28,12 +28,14 @@ void WeightedSampler::add(std::size_t index, std::uint64_t weight) {
   for (std::size_t node = index + 1; node < sums_.size(); node += lowest_bit(node)) sums_[node] += weight;
 }
 
-void WeightedSampler::draw(std::span<std::size_t> winners, Rng& rng) {
-  if (winners.size() > candidates_) {
-    throw Error(Error::Kind::input, fmt::format("cannot draw {} distinct winners from only {} with any tickets",
-                                                winners.size(), candidates_));
-  }
-  for (std::size_t& winner : winners) {
+void WeightedSampler::require(std::uint64_t count) const {
+  if (count <= candidates_) return;
+  throw Error(Error::Kind::input, fmt::format("cannot draw {} distinct winners: only {} can win", count, candidates_));
+}
+
+void WeightedSampler::draw(std::span<std::uint64_t> winners, Rng& rng) {
+  require(winners.size());
+  for (std::uint64_t& winner : winners) {
     // Lay the tickets that are left end to end, pick one, and find whose it is.
     std::uint64_t ticket = rng.below(sums_.back());
     std::size_t index = 0;
@@ -46,7 +48,7 @@ void WeightedSampler::draw(std::span<std::size_t> winners, Rng& rng) {
     winner = index;
     add(winner, 0 - weights_[winner]);
   }
-  for (const std::size_t winner : winners) add(winner, weights_[winner]);
+  for (const std::uint64_t winner : winners) add(winner, weights_[winner]);
 }
 
 }  // namespace oddsmith

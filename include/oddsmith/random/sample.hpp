@@ -19,8 +19,10 @@ void sample(std::span<std::uint64_t> numbers, std::uint64_t population, Rng& rng
 
 /// Fills `rows` with independent samples of `count` numbers each, one after another. Small samples are made many at a
 /// time, far faster than by `sample` and with other results. Asking for more rows leaves the first ones as they were.
-void sample_many(std::span<std::uint32_t> rows, std::size_t count, std::uint64_t population, Rng& rng);
-void sample_many(std::span<std::uint64_t> rows, std::size_t count, std::uint64_t population, Rng& rng);
+void sample_many(std::span<std::uint32_t> rows, std::size_t count, std::uint64_t population, Rng& rng,
+                 unsigned threads = 1);
+void sample_many(std::span<std::uint64_t> rows, std::size_t count, std::uint64_t population, Rng& rng,
+                 unsigned threads = 1);
 
 /// Weighted draws without replacement, in exact integer arithmetic.
 class WeightedSampler {
@@ -28,12 +30,12 @@ class WeightedSampler {
   /// Throws an `Error` if the weights add up to 2^64 or more.
   explicit WeightedSampler(std::vector<std::uint64_t> weights);
 
-  /// How many weights are not zero: the most that one draw can give.
-  [[nodiscard]] std::size_t candidates() const { return candidates_; }
+  /// Throws an `Error` unless at least `count` weights are above zero.
+  void require(std::uint64_t count) const;
 
   /// Fills `winners` with distinct indices. Each is picked from those still left, in proportion to its weight.
-  /// Every call starts with all of them. Throws an `Error` if there are too few candidates.
-  void draw(std::span<std::size_t> winners, Rng& rng);
+  /// Every call starts with all of them. Throws as `require` does.
+  void draw(std::span<std::uint64_t> winners, Rng& rng);
 
  private:
   void add(std::size_t index, std::uint64_t weight);

@@ -1,0 +1,154 @@
+#include "oddsmith/random/draw.hpp"
+
+#include <optional>
+
+#include "base/format.hpp"
+#include "command.hpp"
+#include "common_flags.hpp"
+#include "draw_output.hpp"
+#include "report/escape.hpp"
+#include "report/terminal.hpp"
+
+namespace oddsmith::cli {
+namespace {
+
+constexpr std::size_t most_weights_bytes = std::size_t{1} << 30;
+
+/// The punctuation around the picks of a run.
+struct Layout {
+  char between_picks = '\n';
+  char after_draw = '\n';
+  std::string_view between_draws;
+};
+
+class Draw : public Action {
+ public:
+  void declare(Flags& flags) override {
+    flags.option("-n,--times", "TIMES", "Make this many draws, one a line", [this](const std::string& text) {
+      options_.times = parse_count(text);
+      repeated_ = true;
+    });
+    flags.toggle("--sorted", "Sort each draw", options_.sorted);
+    flags.option("--exclude", "LIST", "Leave out numbers and ranges (7,13,20..29), or one name; may be repeated",
+                 [this](const std::string& text) { excluded_.push_back(text); });
+    flags.option("--weights", "FILE", "Draw names from a table of names and tickets (- for standard input)",
+                 [this](const std::string& path) { weights_ = path; });
+    add_format_flag(flags, format_);
+    seed_flags_.declare(flags);
+    add_limit_flags(flags, options_.limits);
+  }
+
+  void run(std::span<const std::string> operands, Stream& out) override {
+    if (operands.size() != (weights_ ? 1 : 2)) {
+      misuse(weights_ ? "with --weights, draw takes only the number of winners" : "draw takes a count and a range",
+             "try oddsmith draw 6 1..49, or oddsmith draw 3 --weights FILE");
+    }
+    options_.count = parse_count(operands[0]);
+    PieceWriter writer(out);
+    weights_ ? draw_names(writer) : draw_numbers(operands[1], writer);
+    writer.flush();
+  }
+
+ private:
+  void draw_numbers(const std::string& text, PieceWriter& writer) const {
+    const NumberRange range = NumberRange::parse(text);
+    std::vector<NumberRange> excluded;
+    for (const std::string& list : excluded_) std::ranges::copy(NumberRange::parse_list(list), back_inserter(excluded));
+    write_draws(Urn(range, std::move(excluded)), "number", ' ', writer,
+                [&writer, low = range.low](std::uint64_t pick, char after) { writer.number(low + pick, after); });
+  }
+
+  void draw_names(PieceWriter& writer) const {
+    Raffle raffle = Raffle::parse(read_file(*weights_, most_weights_bytes), *weights_ == "-" ? "<stdin>" : *weights_);
+    for (const std::string& name : excluded_) raffle.exclude(name);
+    std::vector<std::string> escaped(raffle.names.size());
+    write_draws(raffle, "name", '\t', writer, [&](std::uint64_t pick, char after) {
+      if (escaped[pick].empty()) escaped[pick] = escape(raffle.names[pick]);
+      writer.text(escaped[pick]);
+      writer.text({&after, 1});
+    });
+  }
+
+  [[nodiscard]] std::string escape(std::string_view name) const {
+    if (format_ == Format::json) return report::json_string(name);
+    return format_ == Format::csv ? report::csv_cell(name) : report::printable(name);
+  }
+
+  [[nodiscard]] Layout layout(char text_separator) const {
+    if (format_ == Format::json) return {',', ']', ",\n["};
+    if (!repeated_) return {};
+    return {format_ == Format::csv ? ',' : text_separator, '\n', ""};
+  }
+
+  void write_opening(std::string_view label, const Seed& seed, PieceWriter& writer) const {
+    if (format_ == Format::json) {
+      writer.text(seed_flags_.shown() ? fmt::format(R"({{"seed": "{}", "draws": [)", seed.to_string())
+                                      : R"({"draws": [)");
+    } else if (format_ == Format::csv && !repeated_) {
+      writer.text(fmt::format("{}\n", label));
+    } else if (format_ == Format::csv) {
+      for (std::uint64_t place = 1; place <= options_.count; ++place) {
+        writer.text(fmt::format("{}_{}{}", label, place, place < options_.count ? ',' : '\n'));
+      }
+    }
+  }
+
+  template <class Source, class WritePick>
+  void write_draws(const Source& source, std::string_view label, char text_separator, PieceWriter& writer,
+                   WritePick write_pick) const {
+    const Seed seed = seed_flags_.take();
+    Rng rng(seed);
+    const Layout marks = layout(text_separator);
+    // The opening waits for the first picks, so that a request which fails leaves no output.
+    bool opened = false;
+    std::uint64_t place = 0;
+    source.draw(options_, rng, [&](std::span<const std::uint64_t> picks) {
+      if (!std::exchange(opened, true)) {
+        write_opening(label, seed, writer);
+        if (format_ == Format::json) writer.text("[");
+      }
+      for (const std::uint64_t pick : picks) {
+        if (place == options_.count) {
+          if (!marks.between_draws.empty()) writer.text(marks.between_draws);
+          place = 0;
+        }
+        write_pick(pick, ++place == options_.count ? marks.after_draw : marks.between_picks);
+      }
+    });
+    if (!opened) write_opening(label, seed, writer);
+    if (format_ != Format::json) return;
+    if (options_.count == 0) {
+      for (std::uint64_t done = 0; done < options_.times; ++done) writer.text(done == 0 ? "[]" : ",\n[]");
+    }
+    writer.text("]}\n");
+  }
+
+  DrawOptions options_;
+  bool repeated_ = false;
+  std::vector<std::string> excluded_;
+  std::optional<std::string> weights_;
+  Format format_ = Format::text;
+  SeedFlags seed_flags_;
+};
+
+}  // namespace
+
+extern const Command draw_command{
+    .name = "draw",
+    .operands = "K LO..HI",
+    .summary = "Draw distinct numbers, or the winners of a raffle",
+    .details =
+        "Draws K distinct numbers from LO to HI, both included, in random order. Every\n"
+        "outcome is exactly as likely.\n"
+        "\n"
+        "With --weights there is no range. K different people are drawn from a CSV file\n"
+        "of names and tickets, each with a chance in proportion to their tickets.",
+    .examples =
+        "oddsmith draw 6 1..49 --sorted\n"
+        "oddsmith draw 5 1..52 -n 1000 --format csv\n"
+        "oddsmith draw 3 -10..10 --exclude 0\n"
+        "oddsmith draw 3 --weights tickets.csv --show-seed",
+    .start = start<Draw>,
+};
+
+}  // namespace oddsmith::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace oddsmith::random {
+
+/// A number as it was written, with no rounding: `digits` × 10^`exponent`. `digits` has no trailing zero.
+struct Decimal {
+  __uint128_t digits = 0;
+  int exponent = 0;
+
+  /// Reads "12", "0.25" or "1.5e9", with no sign, and up to 36 significant digits.
+  static std::optional<Decimal> parse(std::string_view text);
+
+  /// This × 10^`shift`, if that is whole and fits.
+  [[nodiscard]] std::optional<std::uint64_t> scaled(int shift = 0) const;
+};
+
+/// The text without `separator`, if that parts the whole digits into threes. Otherwise the text as it is.
+std::string without_grouping(std::string_view text, std::string_view separator);
+
+}  // namespace oddsmith::random
