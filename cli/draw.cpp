@@ -14,11 +14,20 @@ namespace {
 
 constexpr std::size_t most_weights_bytes = std::size_t{1} << 30;
 
-/// The punctuation around the picks of a run.
-struct Layout {
-  char between_picks = '\n';
-  char after_draw = '\n';
-  std::string_view between_draws;
+/// Gives the separator that follows each pick in turn.
+struct Punctuation {
+  Separator between_picks;
+  Separator between_draws;
+  Separator last;
+  std::uint64_t count;
+  std::uint64_t draws_left;
+  std::uint64_t place = 0;
+
+  Separator operator()() {
+    if (++place < count) return between_picks;
+    place = 0;
+    return --draws_left > 0 ? between_draws : last;
+  }
 };
 
 class Draw : public Action {
@@ -55,17 +64,20 @@ class Draw : public Action {
     std::vector<NumberRange> excluded;
     for (const std::string& list : excluded_) std::ranges::copy(NumberRange::parse_list(list), back_inserter(excluded));
     write_draws(Urn(range, std::move(excluded)), "number", ' ', writer,
-                [&writer, low = range.low](std::uint64_t pick, char after) { writer.number(low + pick, after); });
+                [&](auto picks, Punctuation& next) { writer.numbers(range.low, picks, next); });
   }
 
   void draw_names(PieceWriter& writer) const {
     Raffle raffle = Raffle::parse(read_file(*weights_, most_weights_bytes), *weights_ == "-" ? "<stdin>" : *weights_);
     for (const std::string& name : excluded_) raffle.exclude(name);
     std::vector<std::string> escaped(raffle.names.size());
-    write_draws(raffle, "name", '\t', writer, [&](std::uint64_t pick, char after) {
-      if (escaped[pick].empty()) escaped[pick] = escape(raffle.names[pick]);
-      writer.text(escaped[pick]);
-      writer.text({&after, 1});
+    write_draws(raffle, "name", '\t', writer, [&](auto picks, Punctuation& next) {
+      for (const std::uint64_t pick : picks) {
+        if (escaped[pick].empty()) escaped[pick] = escape(raffle.names[pick]);
+        writer.text(escaped[pick]);
+        const Separator separator = next();
+        writer.text({separator.text.data(), separator.size});
+      }
     });
   }
 
@@ -74,10 +86,11 @@ class Draw : public Action {
     return format_ == Format::csv ? report::csv_cell(name) : report::printable(name);
   }
 
-  [[nodiscard]] Layout layout(char text_separator) const {
-    if (format_ == Format::json) return {',', ']', ",\n["};
-    if (!repeated_) return {};
-    return {format_ == Format::csv ? ',' : text_separator, '\n', ""};
+  [[nodiscard]] Punctuation punctuation(char in_text) const {
+    if (format_ == Format::json)
+      return {Separator(','), Separator("],\n["), Separator(']'), options_.count, options_.times};
+    const char between = !repeated_ ? '\n' : format_ == Format::csv ? ',' : in_text;
+    return {Separator(between), Separator('\n'), Separator('\n'), options_.count, options_.times};
   }
 
   void write_opening(std::string_view label, const Seed& seed, PieceWriter& writer) const {
@@ -93,27 +106,20 @@ class Draw : public Action {
     }
   }
 
-  template <class Source, class WritePick>
+  template <class Source, class WritePicks>
   void write_draws(const Source& source, std::string_view label, char text_separator, PieceWriter& writer,
-                   WritePick write_pick) const {
+                   WritePicks write_picks) const {
     const Seed seed = seed_flags_.take();
     Rng rng(seed);
-    const Layout marks = layout(text_separator);
+    Punctuation next = punctuation(text_separator);
     // The opening waits for the first picks, so that a request which fails leaves no output.
     bool opened = false;
-    std::uint64_t place = 0;
     source.draw(options_, rng, [&](std::span<const std::uint64_t> picks) {
       if (!std::exchange(opened, true)) {
         write_opening(label, seed, writer);
         if (format_ == Format::json) writer.text("[");
       }
-      for (const std::uint64_t pick : picks) {
-        if (place == options_.count) {
-          if (!marks.between_draws.empty()) writer.text(marks.between_draws);
-          place = 0;
-        }
-        write_pick(pick, ++place == options_.count ? marks.after_draw : marks.between_picks);
-      }
+      write_picks(picks, next);
     });
     if (!opened) write_opening(label, seed, writer);
     if (format_ != Format::json) return;

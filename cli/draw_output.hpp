@@ -3,16 +3,28 @@
 // The output of `draw` and `shuffle`, which is millions of short pieces and has to keep up with the generator.
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include "io.hpp"
 
 namespace oddsmith::cli {
+
+/// Up to four characters that follow a pick.
+struct Separator {
+  std::array<char, 4> text{};
+  std::uint32_t size;
+
+  explicit Separator(std::string_view marks) : size(marks.copy(text.data(), text.size())) {}
+  explicit Separator(char mark) : text{mark}, size(1) {}
+};
 
 /// Gathers short pieces for a stream. Nothing is written until it is full or flushed.
 class PieceWriter {
@@ -40,15 +52,42 @@ class PieceWriter {
     end_ = at + piece.size();
   }
 
-  /// Writes a number, whose size is under 2^64, and one more character.
-  void number(__int128_t value, char after) {
-    constexpr std::size_t longest = 32;
-    make_room(longest);
-    char* at = end_;
-    *at = '-';
-    at = write_digits(static_cast<std::uint64_t>(value < 0 ? -value : value), at + (value < 0));
-    *at = after;
-    end_ = at + 1;
+  /// Writes `low` + each offset, and after each the separator that `next` returns.
+  template <class NextSeparator>
+  void numbers(__int128_t low, std::span<const std::uint64_t> offsets, NextSeparator& next) {
+    constexpr std::size_t most = 256;
+    constexpr std::size_t longest = 25;
+    for (; !offsets.empty(); offsets = offsets.subspan(std::min(most, offsets.size()))) {
+      const auto some = offsets.first(std::min(most, offsets.size()));
+      make_room(most * longest);
+      char* at = end_;
+      NextSeparator local = next;  // A store of characters could overwrite anything that is not local.
+      const auto separate = [&] {
+        const Separator separator = local();
+        std::memcpy(at, separator.text.data(), separator.text.size());
+        at += separator.size;
+      };
+      std::array<std::uint64_t, most> digits;
+      if (spell_short(low, some, digits.data())) {
+        for (const std::uint64_t eight : std::span(digits).first(some.size())) {
+          const unsigned zero_bits = std::countr_zero(eight | 1ULL << 56) & 56;
+          const std::uint64_t text = (eight | 0x3030303030303030) >> zero_bits;
+          std::memcpy(at, &text, sizeof text);
+          at += 8 - zero_bits / 8;
+          separate();
+        }
+      } else {
+        for (const std::uint64_t offset : some) {
+          const __int128_t value = low + offset;
+          *at = '-';
+          at =
+              std::to_chars(at + (value < 0), at + longest, static_cast<std::uint64_t>(value < 0 ? -value : value)).ptr;
+          separate();
+        }
+      }
+      next = local;
+      end_ = at;
+    }
   }
 
   void flush() {
@@ -58,44 +97,14 @@ class PieceWriter {
 
  private:
   static constexpr std::size_t capacity = 64 << 10;
-  static constexpr std::uint64_t eight_digits = 100'000'000;
-  static constexpr std::uint64_t ascii_zeros = 0x3030303030303030;
 
   void make_room(std::size_t size) {
     if (size > static_cast<std::size_t>(buffer_.get() + capacity - end_)) flush();
   }
 
-  /// The digits of a number under 10^8, one to a byte, the first lowest. Each step divides all the parts in the word
-  /// with one multiplication, which is three times as fast as `std::to_chars` on numbers of mixed length.
-  static std::uint64_t spread_digits(std::uint64_t number) {
-    const std::uint64_t fours = number / 10'000 | number % 10'000 << 32;
-    const std::uint64_t hundreds = fours * 10'486 >> 20 & 0x7F0000007F;
-    const std::uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-    const std::uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000F;
-    return tens | (twos - tens * 10) << 8;
-  }
-
-  static char* write_eight(std::uint64_t digits, int skipped, char* at) {
-    digits = (digits | ascii_zeros) >> skipped * 8;
-    std::memcpy(at, &digits, sizeof digits);
-    return at + 8 - skipped;
-  }
-
-  static char* write_short(std::uint64_t number, char* at) {
-    const std::uint64_t digits = spread_digits(number);
-    return write_eight(digits, std::countr_zero(digits | 1ULL << 56) / 8, at);
-  }
-
-  static char* write_digits(std::uint64_t number, char* at) {
-    if (number < eight_digits) return write_short(number, at);
-    const std::uint64_t upper = number / eight_digits;
-    if (upper < eight_digits) {
-      at = write_short(upper, at);
-    } else {
-      at = write_eight(spread_digits(upper % eight_digits), 0, write_short(upper / eight_digits, at));
-    }
-    return write_eight(spread_digits(number % eight_digits), 0, at);
-  }
+  /// If all the numbers are from 0 to 99,999,999, gives the eight digits of each, one to a byte, the first lowest.
+  /// Finding them before any is placed is four times as fast as `std::to_chars`.
+  static bool spell_short(__int128_t low, std::span<const std::uint64_t> offsets, std::uint64_t* digits);
 
   Stream& out_;
   std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(capacity);

@@ -74,11 +74,11 @@ class Shuffle : public Action {
   void shuffle_range(NumberRange range, Rng& rng) {
     if (range.high + 1 == range.low) return repeat_ ? require_no_repeats() : void();  // To shuf, 1-0 is empty.
     const Urn urn(range);
-    const PickSink write = [&](std::span<const std::uint64_t> picks) {
-      PieceWriter& numbers = writer();
-      const char after = terminator();
-      for (const std::uint64_t pick : picks) numbers.number(range.low + pick, after);
-    };
+    struct {
+      Separator separator;
+      Separator operator()() const { return separator; }
+    } line_end{Separator(terminator())};
+    const PickSink write = [&](std::span<const std::uint64_t> picks) { writer().numbers(range.low, picks, line_end); };
     if (repeat_) return repeat_picks(static_cast<std::uint64_t>(urn.size()), rng, write);
     const auto count = static_cast<std::uint64_t>(std::min<__uint128_t>(urn.size(), head_count_.value_or(UINT64_MAX)));
     urn.draw({.count = count, .limits = limits_}, rng, write);

@@ -68,7 +68,7 @@ Lines::Lines(std::span<const std::string> words, char terminator) : handles_(wor
   std::ranges::copy(text, text_.span().begin());
 }
 
-Lines::Handle Lines::handle(std::size_t begin, std::size_t end) {
+inline Lines::Handle Lines::handle(std::size_t begin, std::size_t end) {
   if (end - begin >= long_line) [[unlikely]]
     long_ends_.push_back(end);
   return Handle{begin} << 16 | std::min(end - begin, long_line);
@@ -109,13 +109,15 @@ std::vector<std::string> sample_lines(Input& input, char terminator, std::uint64
   const random::LargeArray<char> room(piece_bytes);
   std::string unfinished;  // The start of a line that the last piece cut.
   while (const std::size_t got = input.read(room.span())) {
-    const std::string_view piece(room.span().data(), got);
+    std::string_view piece(room.span().data(), got);
+    if (const std::size_t end = piece.find(terminator); end != piece.npos) {
+      kept.offer(unfinished += piece.substr(0, end), rng);
+      unfinished.clear();
+      piece.remove_prefix(end + 1);
+    }
     std::size_t begin = 0;
     for_each_line_end(piece, terminator, [&](std::size_t end) {
-      std::string_view line(&piece[begin], end - 1 - begin);
-      if (!unfinished.empty()) line = unfinished += line;
-      kept.offer(line, rng);
-      unfinished.clear();
+      kept.offer(piece.substr(begin, end - 1 - begin), rng);
       begin = end;
     });
     unfinished += piece.substr(begin);

@@ -33,7 +33,7 @@ class Lines {
  private:
   static constexpr std::size_t long_line = 0xFFFF;
 
-  Handle handle(std::size_t begin, std::size_t end);
+  inline Handle handle(std::size_t begin, std::size_t end);
   void index(std::size_t size, char terminator, Budget& budget);
 
   random::LargeArray<char> text_{0};

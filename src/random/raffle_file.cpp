@@ -45,6 +45,9 @@ bool is_label(const TableCell& cell, std::string_view labels) {
   return labels.find(word += '|') != labels.npos;
 }
 
+/// A comment, Excel's note of the delimiter, or the fence around a table copied from Markdown.
+bool is_remark(std::string_view text) { return text.starts_with("# ") || text.starts_with("sep=") || text.starts_with("```"); }
+
 struct Layout {
   char delimiter = ',';
   int header_row = -1;  ///< Among the rows that are not blank, or -1.
@@ -61,9 +64,7 @@ std::optional<Layout> read_header(const Row& row) {
     if (row[i].text.empty()) continue;
     (is_label(row[i], name_labels) ? names : is_label(row[i], ticket_labels) ? tickets : others).push_back(i);
   }
-  if (names.size() + tickets.size() == 0 || names.size() + tickets.size() + others.size() < 2) return std::nullopt;
-  if (tickets.empty() && (others.size() != 1 || !is_label(row[names[0]], "|name|"))) return std::nullopt;
-  if (tickets.empty()) tickets.swap(others);
+  if (tickets.empty() || names.size() + others.size() == 0) return std::nullopt;
   if (names.empty()) names.swap(others);
   if (names.size() != 1 || tickets.size() != 1) {
     fail(row.front().span.through(row.back().span),
@@ -118,7 +119,7 @@ Decimal read_tickets(const TableCell& cell, char delimiter, std::string_view men
     if (joined.size() + 1 == text.size() && joined.find_first_of(".,") == text.npos) {  // One mark, three digits.
       if (delimiter != ',') {
         fail(cell.span, fmt::format("'{}' could be {} or a fraction", cell.text, joined),
-             fmt::format("write {} or {}0", joined, text));
+             fmt::format("write {}, or {}0 for the fraction", joined, text));
       }
       if (mark == ".") continue;
     }
@@ -151,7 +152,7 @@ std::vector<Entry> read_entries(std::string_view text) {
       fail(whole, "this row is above the header, but reads as an entrant", "move it below the header, or remove it");
     }
     if (index <= layout.header_row || std::ranges::equal(row, header, {}, &TableCell::text, &TableCell::text)) continue;
-    if (row.size() == 1 && (row[0].text.starts_with("# ") || row[0].text.starts_with("sep="))) continue;
+    if (row.size() == 1 && is_remark(row[0].text)) continue;
     if (row.size() > layout.columns) {
       fail(whole, fmt::format("this row has {} cells, where {} were expected", row.size(), layout.columns),
            header.empty()
@@ -162,7 +163,7 @@ std::vector<Entry> read_entries(std::string_view text) {
     if (!has(layout.tickets)) fail(whole, "this row has no number of tickets", "write 0 for somebody who has none");
     const TableCell& tickets = row[layout.tickets];
     entries.push_back(
-        {row[layout.name], read_tickets(tickets, layout.delimiter, index == 0 ? header_mend : ""), tickets.span});
+        {row[layout.name], read_tickets(tickets, layout.delimiter, header.empty() && entries.empty() ? header_mend : ""), tickets.span});
   }
   return entries;
 }
