@@ -18,7 +18,7 @@ namespace oddsmith {
 /// The order depends on the generator and the length alone. Ranges of over a million items can use several `threads`,
 /// where 0 means one for each core.
 template <std::ranges::random_access_range Range>
-  requires std::permutable<std::ranges::iterator_t<Range>>
+  requires std::indirectly_swappable<std::ranges::iterator_t<Range>>
 std::ranges::borrowed_iterator_t<Range> shuffle(Range&& range, Rng& rng, unsigned threads = 1) {
   const auto first = std::ranges::begin(range);
   const auto size = std::ranges::distance(range);
@@ -35,7 +35,7 @@ std::ranges::borrowed_iterator_t<Range> shuffle(Range&& range, Rng& rng, unsigne
 /// Moves `count` items, picked at random and in random order, to the front of a range, in time proportional to
 /// `count`. The others are left behind them in no useful order. A count over the length shuffles the whole range.
 template <std::ranges::random_access_range Range>
-  requires std::permutable<std::ranges::iterator_t<Range>>
+  requires std::indirectly_swappable<std::ranges::iterator_t<Range>>
 void partial_shuffle(Range&& range, std::size_t count, Rng& rng) {
   detail::fisher_yates(std::ranges::begin(range), static_cast<std::size_t>(std::ranges::distance(range)), count, rng);
 }
