@@ -46,7 +46,9 @@ bool is_label(const TableCell& cell, std::string_view labels) {
 }
 
 /// A comment, Excel's note of the delimiter, or the fence around a table copied from Markdown.
-bool is_remark(std::string_view text) { return text.starts_with("# ") || text.starts_with("sep=") || text.starts_with("```"); }
+bool is_remark(std::string_view text) {
+  return text.starts_with("# ") || text.starts_with("sep=") || text.starts_with("```");
+}
 
 struct Layout {
   char delimiter = ',';
@@ -162,8 +164,9 @@ std::vector<Entry> read_entries(std::string_view text) {
     if (!has(layout.name)) fail(whole, "this row has no name");
     if (!has(layout.tickets)) fail(whole, "this row has no number of tickets", "write 0 for somebody who has none");
     const TableCell& tickets = row[layout.tickets];
-    entries.push_back(
-        {row[layout.name], read_tickets(tickets, layout.delimiter, header.empty() && entries.empty() ? header_mend : ""), tickets.span});
+    entries.push_back({row[layout.name],
+                       read_tickets(tickets, layout.delimiter, header.empty() && entries.empty() ? header_mend : ""),
+                       tickets.span});
   }
   return entries;
 }

@@ -8,8 +8,8 @@
 // 2. Draw the labels of the rest. Now the true sizes are known, so slide each bucket's items to where it really lies.
 // 3. Place the rest.
 //
-// An item is always chosen before its label is looked at, and no valid label that was looked at is thrown away. So the labels
-// are independent and uniform, which is all that fairness needs. Each task has a numbered stream to itself.
+// An item is always chosen before its label is looked at, and no valid label that was looked at is thrown away. So the
+// labels are independent and uniform, which is all that fairness needs. Each task has a numbered stream to itself.
 
 #include <algorithm>
 #include <array>

@@ -67,8 +67,8 @@ class Block {
       first -= group;
       for (std::size_t row = 0; row < block_rows; row += hn::Lanes(bytes)) {
         hn::StoreInterleaved4(hn::Load(bytes, columns_[first].at(row)), hn::Load(bytes, columns_[first + 1].at(row)),
-                              hn::Load(bytes, columns_[first + 2].at(row)), hn::Load(bytes, columns_[first + 3].at(row)),
-                              bytes, &parts[row * group]);
+                              hn::Load(bytes, columns_[first + 2].at(row)),
+                              hn::Load(bytes, columns_[first + 3].at(row)), bytes, &parts[row * group]);
       }
       part = out + first;
       for (std::size_t row = 0; row < block_rows; row += 8) {
@@ -104,17 +104,20 @@ class Block {
       for (std::size_t i = 0; i < half; i += hn::Lanes(tag)) {
         const auto even = hn::Load(tag, &lanes[i]);
         const auto odd = hn::Load(tag, &lanes[half + i]);
-        hn::Store(hn::MulHigh(even, bound) | hn::ShiftLeft<8>(hn::MulHigh(odd, bound)), tag, &columns_[column].pairs[i]);
+        hn::Store(hn::MulHigh(even, bound) | hn::ShiftLeft<8>(hn::MulHigh(odd, bound)), tag,
+                  &columns_[column].pairs[i]);
         hn::Store(even * bound, tag, &lanes[i]);
         hn::Store(odd * bound, tag, &lanes[half + i]);
       }
     }
     const auto rejected = hn::Set(tag, detail::surplus(static_cast<std::uint16_t>(product)));
     const auto if_fair = [&](std::size_t i, std::uint16_t byte) HWY_ATTR {
-      return hn::IfThenElseZero(hn::SaturatedSub(rejected, hn::Load(tag, &lanes[i])) == hn::Zero(tag), hn::Set(tag, byte));
+      return hn::IfThenElseZero(hn::SaturatedSub(rejected, hn::Load(tag, &lanes[i])) == hn::Zero(tag),
+                                hn::Set(tag, byte));
     };
     for (std::size_t i = 0; i < half; i += hn::Lanes(tag)) {
-      hn::Store(hn::Load(tag, &steps_.pairs[i]) & (if_fair(i, 0x00FF) | if_fair(half + i, 0xFF00)), tag, &steps_.pairs[i]);
+      hn::Store(hn::Load(tag, &steps_.pairs[i]) & (if_fair(i, 0x00FF) | if_fair(half + i, 0xFF00)), tag,
+                &steps_.pairs[i]);
     }
     return column;
   }

@@ -86,7 +86,8 @@ TEST(Frozen, Urns) {
   const auto from = [](const Urn& urn) {
     return [=](auto numbers, Rng& rng) {
       auto next = numbers.begin();
-      urn.draw({.count = 6, .times = numbers.size() / 6}, rng, [&](auto picks) { next = std::ranges::copy(picks, next).out; });
+      urn.draw({.count = 6, .times = numbers.size() / 6}, rng,
+               [&](auto picks) { next = std::ranges::copy(picks, next).out; });
     };
   };
   expect_frozen(0xD316095148540281, 150'000, from(Urn({1, 49}, {{13, 13}})));
