@@ -14,6 +14,8 @@ namespace oddsmith {
 class Probability {
  public:
   static constexpr std::int64_t exponent_step = 512;
+  /// The exponent stops at minus and plus this, so that what is possible never rounds to 0.
+  static constexpr std::int64_t exponent_limit = std::int64_t{1} << 60;
 
   constexpr Probability() = default;
   /// `value` must be finite and not negative.
@@ -89,14 +91,11 @@ class Probability {
     exponent_ += exponent_step;
   }
   void settle() {
-    if (significand_ >= floor && significand_ < ceiling) [[likely]]
-      return;
-    if (significand_ == 0) {
-      exponent_ = 0;
+    if (significand_ >= floor && significand_ < ceiling && exponent_ >= -exponent_limit && exponent_ <= exponent_limit)
+        [[likely]] {
       return;
     }
-    for (; significand_ < floor; exponent_ -= exponent_step) significand_ *= step;
-    for (int i = 0; i < 2 && significand_ >= ceiling; ++i) step_up();
+    *this = significand_ == 0 ? Probability() : Probability(significand_, exponent_);
   }
   void add_unaligned(const Probability& other) {
     if (other.is_zero()) return;

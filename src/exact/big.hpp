@@ -1,0 +1,38 @@
+#pragma once
+
+// GMP's own signed integers and fractions, for the few sums that need them. They abort when memory runs out, so
+// foresee their size first.
+
+#include <gmpxx.h>
+
+#include "exact/natural.hpp"
+
+namespace oddsmith::exact {
+
+static_assert(std::is_same_v<mp_limb_t, Natural::Limb>, "GMP must be built with 64-bit limbs");
+
+/// Lets GMP read a Natural in place.
+class GmpView {
+ public:
+  explicit GmpView(const Natural& number) {
+    const auto limbs = number.limbs(spare_);
+    mpz_roinit_n(view_, limbs.data(), static_cast<mp_size_t>(limbs.size()));
+  }
+  GmpView(const GmpView&) = delete;
+  GmpView& operator=(const GmpView&) = delete;
+
+  operator mpz_srcptr() const { return view_; }
+
+ private:
+  Natural::Limb spare_ = 0;
+  mpz_t view_;
+};
+
+inline mpz_class to_gmp(const Natural& number) { return mpz_class(GmpView(number)); }
+
+/// The absolute value.
+inline Natural from_gmp(const mpz_class& number) {
+  return Natural::from_limbs({mpz_limbs_read(number.get_mpz_t()), mpz_size(number.get_mpz_t())});
+}
+
+}  // namespace oddsmith::exact

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <vector>
+
+#include "exact/engine_over.hpp"
+#include "exact/mixer.hpp"
+
+namespace oddsmith::exact {
+
+/// Mixes the results of a call's branches, as they come, into one die.
+template <class W>
+class Branches {
+ public:
+  Branches(EngineOver<W>& engine, Span where)
+      : engine_(engine), where_(where), numbers_(engine.budget()), mixed_(engine.budget()) {}
+
+  /// The branch has the weight `weight * factor`.
+  void add(dice::Branch&& branch, const W& weight, const W& factor) {
+    if (branch.die) {
+      add_die(std::move(branch.die), weight * factor);
+    } else if (!branch.dropped) {
+      numbers_.add(branch.number, weight, factor);
+    }
+  }
+
+  /// A solved Mixture, or the empty die. If a result is open, a Mixture of the results, none of which it solves.
+  dice::Die finish();
+
+ private:
+  struct Part {
+    dice::Die die;
+    LongSum<W> share;
+  };
+
+  void add_die(dice::Die die, const W& weight);
+  void mix_parts();
+  Table<W> take_solved();
+
+  EngineOver<W>& engine_;
+  Span where_;
+  Accumulator<W> numbers_;
+  std::vector<Part> parts_;                                           ///< Distinct dice that are not in `mixed_` yet.
+  boost::unordered_flat_map<const dice::Node*, std::size_t> places_;  ///< In `parts_`, once they are many.
+  Mixer<W> mixed_;
+  std::size_t waiting_bytes_ = 0;
+  bool open_ = false;
+};
+
+extern template class Branches<Real>;
+extern template class Branches<Natural>;
+
+}  // namespace oddsmith::exact

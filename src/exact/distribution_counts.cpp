@@ -1,0 +1,117 @@
+// The half of Distribution that is in integers.
+
+#include <algorithm>
+#include <cstring>
+
+#include "exact/big.hpp"
+#include "exact/distribution_data.hpp"
+#include "exact/moments.hpp"
+
+namespace oddsmith {
+namespace {
+
+using exact::Natural;
+
+const exact::Table<Natural>& counts_of(const Distribution& die) {
+  if (!die.is_exact())
+    throw Error(Error::Kind::usage, "this distribution has no exact counts", "solve it in exact mode");
+  return *die.data().counts;
+}
+
+std::string digits(mpz_srcptr number, int base) {
+  if (base < 2 || base > 36) throw Error(Error::Kind::usage, "the base must be from 2 to 36");
+  std::string text(mpz_sizeinbase(number, base) + 2, '\0');
+  text.resize(std::strlen(mpz_get_str(text.data(), base, number)));
+  return text;
+}
+
+Fraction fraction(const mpz_class& numerator, const mpz_class& denominator, int base) {
+  if (numerator == 0) return {};
+  mpq_class value(numerator, denominator);
+  value.canonicalize();
+  return {digits(value.get_num_mpz_t(), base), digits(value.get_den_mpz_t(), base)};
+}
+
+Fraction fraction(const Natural& numerator, const Natural& denominator, int base) {
+  return fraction(to_gmp(numerator), to_gmp(denominator), base);
+}
+
+std::optional<Fraction> in_base(const std::optional<Fraction>& decimal, int base) {
+  if (!decimal) return std::nullopt;
+  return fraction(mpz_class(decimal->numerator), mpz_class(decimal->denominator), base);
+}
+
+/// The sum of the counts times their outcomes.
+mpz_class weighted_sum(const exact::Table<Natural>& table) {
+  const auto [down, up] = exact::pulls<Natural>(table.outcomes, table.weights, 0);
+  return to_gmp(up) - to_gmp(down);
+}
+
+}  // namespace
+
+bool Distribution::is_exact() const { return data_->counts != nullptr; }
+
+std::string Distribution::count(std::size_t index, int base) const {
+  return digits(exact::GmpView(counts_of(*this).weights.at(index)), base);
+}
+
+std::string Distribution::total(int base) const { return digits(exact::GmpView(counts_of(*this).total), base); }
+
+Fraction Distribution::exact_probability(std::size_t index, int base) const {
+  const auto& table = counts_of(*this);
+  return fraction(table.weights.at(index), table.total, base);
+}
+
+Fraction Distribution::exact_at_least(std::int64_t outcome, int base) const {
+  const auto& table = counts_of(*this);
+  Natural sum = data_->above.count;
+  for (std::size_t i = table.size(); i-- > 0 && table.outcomes[i] >= outcome;) sum += table.weights[i];
+  return fraction(sum, table.total, base);
+}
+
+Fraction Distribution::exact_at_most(std::int64_t outcome, int base) const {
+  const auto& table = counts_of(*this);
+  Natural sum = data_->below.count;
+  for (std::size_t i = 0; i < table.size() && table.outcomes[i] <= outcome; ++i) sum += table.weights[i];
+  return fraction(sum, table.total, base);
+}
+
+std::vector<Fraction> Distribution::exact_at_least() const {
+  const auto& table = counts_of(*this);
+  std::vector<Fraction> tails(table.size());
+  Natural sum = data_->above.count;
+  for (std::size_t i = table.size(); i-- > 0;) tails[i] = fraction(sum += table.weights[i], table.total, 10);
+  return tails;
+}
+
+std::vector<Fraction> Distribution::exact_at_most() const {
+  const auto& table = counts_of(*this);
+  std::vector<Fraction> tails(table.size());
+  Natural sum = data_->below.count;
+  for (std::size_t i = 0; i < table.size(); ++i) tails[i] = fraction(sum += table.weights[i], table.total, 10);
+  return tails;
+}
+
+std::optional<Fraction> Distribution::exact_mean(int base) const {
+  const auto& table = counts_of(*this);
+  if (data_->whole) return in_base(data_->whole->exact_mean, base);
+  if (empty()) return std::nullopt;
+  return fraction(weighted_sum(table), to_gmp(table.total), base);
+}
+
+std::optional<Fraction> Distribution::exact_variance(int base) const {
+  const auto& table = counts_of(*this);
+  if (data_->whole) return in_base(data_->whole->exact_variance, base);
+  if (empty()) return std::nullopt;
+  Natural squares;
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    const std::int64_t outcome = table.outcomes[i];
+    const Natural size(outcome < 0 ? exact::distance(outcome, 0) : outcome);
+    add_product(squares, table.weights[i], size * size);
+  }
+  const mpz_class sum = weighted_sum(table);
+  const mpz_class total = to_gmp(table.total);
+  return fraction(to_gmp(squares) * total - sum * sum, total * total, base);
+}
+
+}  // namespace oddsmith

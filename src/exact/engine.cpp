@@ -1,0 +1,257 @@
+// Solves nodes: the order of work, what is kept, and the kernel for each kind.
+
+#include <algorithm>
+#include <numeric>
+
+#include "exact/distribution_data.hpp"
+#include "exact/engine_over.hpp"
+#include "exact/keep.hpp"
+#include "exact/mixer.hpp"
+#include "exact/moments.hpp"
+#include "exact/operate.hpp"
+#include "exact/sum.hpp"
+
+namespace oddsmith::exact {
+namespace {
+
+using dice::Die;
+using dice::Node;
+
+/// Calls `visit(const Die&)` for each die whose table is needed to solve this node.
+template <class Visit>
+void for_each_need(const Node& node, Visit visit) {
+  const auto visit_dice = [&](const Die& pool) { dice::for_each_operand(pool->recipe, visit); };
+  if (const auto* keep = node.as<dice::Keep>()) {
+    visit_dice(keep->pool);
+  } else if (const auto* pool = node.as<dice::Pool>()) {
+    for (const auto& group : pool->groups) {
+      if (group.dealt || !group.die->as<dice::Range>()) visit(group.die);
+    }
+  } else if (const auto* call = node.as<dice::Expansion>()) {
+    for (const auto& [die, reading] : call->arguments) {
+      reading == dice::Argument::Reading::roll && die->size > 1 ? visit_dice(die) : visit(die);
+    }
+  } else {
+    dice::for_each_operand(node.recipe, visit);
+  }
+}
+
+/// Lets go of the tables that only solved nodes still refer to, where a chain of such tables would add up to much.
+/// They can be worked out again.
+template <class W>
+void release_operands(const Node& node) {
+  constexpr std::size_t bytes_worth_keeping = 1 << 20;
+  if (node.as<dice::Pool>() || node.as<dice::Keep>()) return;  // A pool's dice serve each keep and each call on it.
+  dice::for_each_operand(node.recipe, [](const Die& operand) {
+    Solution<W>* const solution = Solution<W>::of(*operand);
+    if (solution == nullptr || operand->open || operand->as<dice::Mixture>() || operand->as<dice::Expansion>()) return;
+    if (++solution->uses >= operand->handles && solution->memory.bytes() * (operand->depth + 1) > bytes_worth_keeping) {
+      operand->attachment.reset();
+    }
+  });
+}
+
+template <class W>
+Table<W> listed(const dice::Faces& faces) {
+  Table<W> table;
+  table.reserve(faces.outcomes.size());
+  for (std::size_t i = 0; i < faces.outcomes.size(); ++i)
+    table.append(faces.outcomes[i], weight_of<W>(faces.copies[i]));
+  table.recount();
+  return table;
+}
+
+}  // namespace
+
+template <class W>
+void EngineOver<W>::solve(const Node& root) {
+  // Loops build chains far deeper than the call stack, so the nodes that wait for operands are in a list.
+  std::vector<const Node*> waiting;
+  for (const Node* node = &root;;) {
+    const std::size_t waited = waiting.size();
+    if (!solved(*node)) {
+      for_each_need(*node, [&](const Die& need) {
+        if (solved(*need)) return;
+        if (waiting.size() == waited) waiting.reserve(16), waiting.push_back(node);
+        waiting.push_back(need.get());
+      });
+      if (waiting.size() == waited) {
+        blaming(node->where.known() ? node->where : root.where, [&] { attach(*node, work_out(*node)); });
+        release_operands<W>(*node);
+      } else {
+        std::reverse(waiting.begin() + waited + 1, waiting.end());
+      }
+    }
+    if (waiting.empty()) return;
+    node = waiting.back();
+    waiting.pop_back();
+  }
+}
+
+template <class W>
+SharedTable<W> EngineOver<W>::share(Table<W> table) {
+  table.reduce(budget_);
+  return std::make_shared<const Table<W>>(std::move(table));
+}
+
+template <class W>
+void EngineOver<W>::attach(const Node& node, SharedTable<W> table) {
+  budget_.spend(200 + table->size());
+  Reservation memory(budget_, sizeof(Solution<W>) + table->bytes());
+  if (!node.attachment) node.attachment = std::make_unique<Solution<W>>();
+  Solution<W>::of(node)->memory = std::move(memory);
+  Solution<W>::of(node)->table = std::move(table);
+}
+
+template <class W>
+SharedTable<W> EngineOver<W>::work_out(const Node& node) {
+  const Span where = node.where;
+  if (const auto* range = node.as<dice::Range>()) return share(Table<W>::uniform(range->low, range->high, budget_));
+  if (const auto* faces = node.as<dice::Faces>()) return share(listed<W>(*faces));
+
+  // Only a kept call can turn out to be empty this late.
+  bool hollow = node.empty();
+  for_each_need(node, [&](const Die& need) { hollow |= Solution<W>::of(*need)->table->empty(); });
+
+  if (const auto* binary = node.as<dice::Binary>()) {
+    if (hollow) {
+      return table(
+          graph_.binary(binary->op, die_of(table(binary->left), where), die_of(table(binary->right), where), where));
+    }
+    return share(operate(binary->op, *table(binary->left), *table(binary->right), budget_, where));
+  }
+  if (const auto* mixed = node.as<dice::Mixture>()) {
+    Mixer<W> mixer(budget_);
+    for (std::size_t i = 0; i < mixed->parts.size(); ++i) {
+      mixer.add(*table(mixed->parts[i]), Solution<W>::of(node)->shares[i]);
+    }
+    return share(mixer.take());
+  }
+  if (node.as<dice::Choose>()) return table(chosen(Die(&node)));
+  if (hollow) return share({});
+
+  if (const auto* all = node.as<dice::Pool>()) {
+    const auto& groups = all->groups;
+    if (groups.size() == 1 && groups[0].count == 1) return table(groups[0].die);
+    Table<W> sum = total_of(groups[0], where);
+    for (const auto& group : std::span(groups).subspan(1)) {
+      const Reservation held(budget_, sum.bytes());
+      sum = add(sum, total_of(group, where), budget_, where);
+    }
+    return share(std::move(sum));
+  }
+  if (const auto* kept = node.as<dice::Keep>()) {
+    return share(keep<W>(pool(kept->pool), Places(kept->runs, kept->pool->size, where), budget_));
+  }
+  if (const auto* rolls = node.as<dice::Repeat>()) {
+    return share(repeat(*table(rolls->count), *table(rolls->die), budget_, where));
+  }
+  if (const auto* lookup = node.as<dice::Lookup>()) return share(look_up(*table(lookup->die), lookup->table, budget_));
+  if (const auto* reroll = node.as<dice::Filter>()) {
+    Table<W> accepted = filter(*table(reroll->die), reroll->accepted, true, budget_);
+    if (accepted.empty()) fail(where, "this roll can never end, because every outcome is rolled again");
+    return share(std::move(accepted));
+  }
+  if (const auto* burst = node.as<dice::Explode>(); burst && burst->depth != dice::Explode::endless) {
+    return share(explode(*table(burst->die), burst->again, burst->depth, budget_, where));
+  }
+  if (const auto* call = node.as<dice::Expansion>()) {
+    return table(expand(call->arguments, *call->body, call->highest_first, where));
+  }
+  fail(where, "endless play cannot be solved exactly here");
+}
+
+template <class W>
+Table<W> EngineOver<W>::total_of(const dice::Pool::Group& group, Span where) {
+  if (group.dealt) {
+    const Dice<W> hand = dice_of(group);
+    const dice::Keep::Run all{0, group.count, 1};
+    return keep_dealing<W>({&hand, 1}, Places({&all, 1}, group.count, where), budget_);
+  }
+  if (const auto* fair = group.die->as<dice::Range>()) {
+    return sum_of_fair<W>(group.count, fair->low, fair->high, budget_, where);
+  }
+  return sum_of(group.count, *table(group.die), budget_, where);
+}
+
+template <class W>
+Dice<W> EngineOver<W>::dice_of(const dice::Pool::Group& group) {
+  Dice<W> dice{group.count, table(group.die), {}};
+  if (group.dealt) {
+    const auto* faces = group.die->as<dice::Faces>();
+    dice.cards = faces != nullptr ? faces->copies : std::vector<std::int64_t>(dice.die->size(), 1);
+  }
+  return dice;
+}
+
+template <class W>
+std::vector<Dice<W>> EngineOver<W>::pool(const Die& die) {
+  const auto* all = die->as<dice::Pool>();
+  if (all == nullptr) return {dice_of({1, die})};
+  std::vector<Dice<W>> groups;
+  groups.reserve(all->groups.size());
+  for (const auto& group : all->groups) groups.push_back(dice_of(group));
+  return groups;
+}
+
+template <class W>
+Die EngineOver<W>::die_of(SharedTable<W> table, Span where) {
+  if (table->empty()) return graph_.empty();
+  Die die = graph_.unique(dice::Mixture{}, {table->low(), table->high(), true}, where);
+  attach(*die, std::move(table));
+  return die;
+}
+
+template <class W>
+Die EngineOver<W>::die_of(Table<W> table, Span where) {
+  return die_of(share(std::move(table)), where);
+}
+
+template <class W>
+Die EngineOver<W>::mixture(std::vector<Die> parts, std::vector<W> shares, Span where) {
+  dice::Bounds bounds{dice::highest_outcome, dice::lowest_outcome, true};
+  for (const Die& part : parts) {
+    bounds = {std::min(bounds.low, part->bounds.low), std::max(bounds.high, part->bounds.high),
+              bounds.tight && part->bounds.tight};
+  }
+  auto solution = std::make_unique<Solution<W>>();
+  solution->memory = Reservation(budget_, sizeof(Solution<W>) + shares.size() * sizeof(W));
+  solution->shares = std::move(shares);
+  Die die = graph_.unique(dice::Mixture{std::move(parts)}, bounds, where);
+  die->attachment = std::move(solution);
+  return die;
+}
+
+template <class W>
+std::vector<Outcome> EngineOver<W>::outcomes(const Die& die) {
+  if (const auto* faces = die->as<dice::Faces>()) return faces->outcomes;
+  return table(die)->outcomes;
+}
+
+template <class W>
+Die EngineOver<W>::settle(const Die& die) {
+  return die->depth == 0 || die->open || die->size != 1 ? die : die_of(table(die), die->where);
+}
+
+template <class W>
+Distribution EngineOver<W>::distribution(const Die& die) {
+  return distribution_of(table(die));
+}
+
+template <class W>
+Die EngineOver<W>::chosen(const Die& choice) {
+  const auto& [first, second] = *choice->as<dice::Choose>();
+  const SharedTable<W> one = table(first);
+  const SharedTable<W> other = table(second);
+  return one->empty() || has_higher_mean(*other, *one) ? second : first;
+}
+
+template class EngineOver<Real>;
+template class EngineOver<Natural>;
+
+std::unique_ptr<Engine> make_engine(dice::Graph& graph, Arithmetic arithmetic) {
+  if (arithmetic == Arithmetic::integer) return std::make_unique<EngineOver<Natural>>(graph);
+  return std::make_unique<EngineOver<Real>>(graph);
+}
+
+}  // namespace oddsmith::exact

@@ -1,0 +1,194 @@
+#include "exact/operate.hpp"
+
+#include <algorithm>
+
+#include "exact/accumulator.hpp"
+#include "exact/sum.hpp"
+
+namespace oddsmith::exact {
+namespace {
+
+template <class W>
+Table<W> truth(W no, W yes) {
+  Table<W> table;
+  table.reserve(2);
+  table.append(0, std::move(no));
+  table.append(1, std::move(yes));
+  table.recount();
+  return table;
+}
+
+/// Calls `visit(outcome, weight in a, weight in b)` for the outcomes of both dice, from the lowest or the highest.
+template <class W, class Visit>
+void walk_together(const Table<W>& a, const Table<W>& b, bool ascending, Budget& budget, Visit visit) {
+  const W none;
+  const std::uint64_t steps = 5 * product_steps(a.total, b.total);
+  budget.foresee("this comparison", 0.1 * steps * std::min(a.size(), b.size()), 0);
+  for (std::size_t done_a = 0, done_b = 0; done_a < a.size() || done_b < b.size();) {
+    const std::size_t i = ascending ? done_a : a.size() - 1 - done_a;
+    const std::size_t j = ascending ? done_b : b.size() - 1 - done_b;
+    bool in_a = done_a < a.size();
+    bool in_b = done_b < b.size();
+    if (in_a && in_b && a.outcomes[i] != b.outcomes[j]) {
+      in_a = (a.outcomes[i] < b.outcomes[j]) == ascending;
+      in_b = !in_a;
+    }
+    visit(in_a ? a.outcomes[i] : b.outcomes[j], in_a ? a.weights[i] : none, in_b ? b.weights[j] : none);
+    done_a += in_a;
+    done_b += in_b;
+    budget.spend(steps);
+  }
+}
+
+template <class W>
+Table<W> compare(Operator op, const Table<W>& a, const Table<W>& b, Budget& budget) {
+  LongSum<W> lower_a, lower_b, less, equal, greater;
+  walk_together(a, b, true, budget, [&](Outcome, const W& in_a, const W& in_b) {
+    if (!in_a.is_zero()) greater += in_a * lower_b.value();
+    if (!in_b.is_zero()) less += in_b * lower_a.value();
+    if (!in_a.is_zero() && !in_b.is_zero()) equal += in_a * in_b;
+    lower_a += in_a;
+    lower_b += in_b;
+  });
+  W answers[2];
+  answers[dice::apply(op, 0, 1, {})] += less.value();
+  answers[dice::apply(op, 0, 0, {})] += equal.value();
+  answers[dice::apply(op, 1, 0, {})] += greater.value();
+  return truth(std::move(answers[0]), std::move(answers[1]));
+}
+
+template <class W>
+Table<W> extreme(bool highest, const Table<W>& a, const Table<W>& b, Budget& budget) {
+  const double most = std::min(1.0 * a.size() + b.size(), 1.0 + std::max(a.width(), b.width()));
+  budget.foresee("this table", 0, table_bytes<W>(most, words(a.total) + words(b.total) - 1));
+  Table<W> result;
+  result.reserve(static_cast<std::size_t>(most));
+  LongSum<W> beaten_a, beaten_b;
+  walk_together(a, b, highest, budget, [&](Outcome outcome, const W& in_a, const W& in_b) {
+    beaten_b += in_b;
+    result.append(outcome, in_a * beaten_b.value() + in_b * beaten_a.value());
+    beaten_a += in_a;
+  });
+  if (!highest) {
+    std::ranges::reverse(result.outcomes);
+    std::ranges::reverse(result.weights);
+  }
+  result.recount();
+  return result;
+}
+
+template <class W>
+Table<W> is_true(const Table<W>& die) {
+  LongSum<W> answers[2];
+  for (std::size_t i = 0; i < die.size(); ++i) answers[die.outcomes[i] != 0] += die.weights[i];
+  return truth(answers[0].value(), answers[1].value());
+}
+
+/// `change` applied to each outcome. Most changes keep or reverse the order, and then nothing needs sorting.
+template <class W, class Change>
+Table<W> transform(const Table<W>& die, Budget& budget, Change change) {
+  budget.foresee("this table", 0, table_bytes<W>(die.size(), 1));
+  budget.spend(5 * die.size());
+  std::vector<Outcome> outcomes(die.size());
+  std::ranges::transform(die.outcomes, outcomes.begin(), change);
+  if (std::ranges::adjacent_find(outcomes, std::greater_equal()) == outcomes.end()) {
+    return {std::move(outcomes), die.weights, die.total};
+  }
+  if (std::ranges::adjacent_find(outcomes, std::less_equal()) == outcomes.end()) {
+    std::ranges::reverse(outcomes);
+    return {std::move(outcomes), {die.weights.rbegin(), die.weights.rend()}, die.total};
+  }
+  Accumulator<W> sums(budget);
+  const auto [low, high] = std::ranges::minmax(outcomes);
+  sums.expect(low, high, die.size());
+  for (std::size_t i = 0; i < die.size(); ++i) sums.add(outcomes[i], die.weights[i]);
+  return sums.take();
+}
+
+/// A staircase for outcomes that ascend.
+class Climber {
+ public:
+  explicit Climber(const dice::Staircase& staircase) : steps_(staircase.steps()) {}
+  Outcome operator()(Outcome outcome) {
+    while (steps_.size() > 1 && steps_[1].from <= outcome) steps_ = steps_.subspan(1);
+    return steps_[0].value;
+  }
+
+ private:
+  std::span<const dice::Staircase::Step> steps_;
+};
+
+}  // namespace
+
+template <class W>
+Table<W> operate_pairwise(Operator op, const Table<W>& a, const Table<W>& b, Budget& budget, Span where) {
+  const double pairs = 1.0 * a.size() * b.size();
+  budget.foresee("this operation on two dice", pairs * product_steps(a.total, b.total) / 2, 0);
+  Accumulator<W> sums(budget);
+  const dice::Bounds bounds = dice::apply(op, dice::Bounds{a.low(), a.high()}, dice::Bounds{b.low(), b.high()});
+  sums.expect(bounds.low, bounds.high, pairs);
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    for (std::size_t j = 0; j < b.size(); ++j) {
+      sums.add(dice::apply(op, a.outcomes[i], b.outcomes[j], where), a.weights[i], b.weights[j]);
+    }
+  }
+  return sums.take();
+}
+
+template <class W>
+Table<W> operate(Operator op, const Table<W>& a, const Table<W>& b, Budget& budget, Span where) {
+  if (op == Operator::add) return add(a, b, budget, where);
+  if (dice::is_comparison(op)) return compare(op, a, b, budget);
+  if (b.size() == 1) return transform(a, budget, [&](Outcome x) { return dice::apply(op, x, b.low(), where); });
+  if (a.size() == 1) return transform(b, budget, [&](Outcome x) { return dice::apply(op, a.low(), x, where); });
+  switch (op) {
+    case Operator::subtract:
+      if (b.low() == dice::lowest_outcome) break;
+      dice::apply(op, a.low(), b.high(), where);
+      dice::apply(op, a.high(), b.low(), where);
+      return add(a, negated(b, budget, where), budget, where);
+    case Operator::distance:
+      if (!dice::apply(op, dice::Bounds{a.low(), a.high()}, dice::Bounds{b.low(), b.high()}).known()) break;
+      return operate(op, operate(Operator::subtract, a, b, budget, where), Table<W>::constant(0), budget, where);
+    case Operator::minimum: return extreme(false, a, b, budget);
+    case Operator::maximum: return extreme(true, a, b, budget);
+    case Operator::both:
+    case Operator::either: return operate_pairwise(op, is_true(a), is_true(b), budget, where);
+    default: break;
+  }
+  return operate_pairwise(op, a, b, budget, where);
+}
+
+template <class W>
+Table<W> negated(const Table<W>& die, Budget& budget, Span where) {
+  return transform(die, budget, [&](Outcome x) { return dice::apply(Operator::subtract, 0, x, where); });
+}
+
+template <class W>
+Table<W> look_up(const Table<W>& die, const dice::Staircase& values, Budget& budget) {
+  return transform(die, budget, Climber(values));
+}
+
+template <class W>
+Table<W> filter(const Table<W>& die, const dice::Staircase& set, bool inside, Budget& budget) {
+  budget.foresee("this table", 0, table_bytes<W>(die.size(), 1));
+  budget.spend(5 * die.size());
+  Table<W> kept;
+  Climber contains(set);
+  for (std::size_t i = 0; i < die.size(); ++i) {
+    if ((contains(die.outcomes[i]) != 0) == inside) kept.append(die.outcomes[i], die.weights[i]);
+  }
+  kept.recount();
+  return kept;
+}
+
+#define INSTANTIATE(W)                                                                           \
+  template Table<W> operate(Operator, const Table<W>&, const Table<W>&, Budget&, Span);          \
+  template Table<W> operate_pairwise(Operator, const Table<W>&, const Table<W>&, Budget&, Span); \
+  template Table<W> negated(const Table<W>&, Budget&, Span);                                     \
+  template Table<W> look_up(const Table<W>&, const dice::Staircase&, Budget&);                   \
+  template Table<W> filter(const Table<W>&, const dice::Staircase&, bool, Budget&);
+INSTANTIATE(Real)
+INSTANTIATE(Natural)
+
+}  // namespace oddsmith::exact

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "dice/staircase.hpp"
+#include "exact/table.hpp"
+
+namespace oddsmith::exact {
+
+/// `a op b`, by the best method for the operator.
+template <class W>
+Table<W> operate(Operator op, const Table<W>& a, const Table<W>& b, Budget& budget, Span where);
+
+/// The same by trying every pair of outcomes.
+template <class W>
+Table<W> operate_pairwise(Operator op, const Table<W>& a, const Table<W>& b, Budget& budget, Span where);
+
+template <class W>
+Table<W> negated(const Table<W>& die, Budget& budget, Span where);
+
+template <class W>
+Table<W> look_up(const Table<W>& die, const dice::Staircase& values, Budget& budget);
+
+/// The outcomes that are in `set`, or else those that are not, with their weights. There may be none.
+template <class W>
+Table<W> filter(const Table<W>& die, const dice::Staircase& set, bool inside, Budget& budget);
+
+/// A copy, if the budget has room for it.
+template <class W>
+Table<W> copy_of(const Table<W>& die, Budget& budget) {
+  budget.foresee("this table", 0, table_bytes<W>(die.size(), 1));
+  budget.spend(4 * die.size());
+  return die;
+}
+
+}  // namespace oddsmith::exact

@@ -1,0 +1,211 @@
+#include "exact/power.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "exact/big.hpp"
+
+namespace oddsmith::exact {
+namespace {
+
+using Limb = Natural::Limb;
+
+template <class W>
+void mirror_first_half(std::vector<W>& row, std::size_t length) {
+  const std::size_t half = row.size();
+  row.resize(length);
+  std::reverse_copy(row.begin(), row.begin() + (length - half), row.begin() + half);
+}
+
+/// Sums small multiples of large numbers in one buffer, with no allocation and one pass for each term. It works modulo
+/// a power of two, so a partial sum may be negative.
+class Combination {
+ public:
+  /// `size` limbs must hold every term and the result.
+  void start(std::size_t size) { limbs_.assign(size, 0); }
+
+  void add(const Natural& number, Limb times) { apply<false>(number, times); }
+  void subtract(const Natural& number, Limb times) { apply<true>(number, times); }
+
+  Natural divided_by(Limb divisor) {
+    while (limbs_.size() > 1 && limbs_.back() == 0) limbs_.pop_back();
+    mpn_divexact_1(limbs_.data(), limbs_.data(), limbs_.size(), divisor);
+    return Natural::from_limbs(limbs_);
+  }
+
+ private:
+  template <bool Negative>
+  void apply(const Natural& number, Limb times) {
+    Limb spare = 0;
+    const auto term = number.limbs(spare);
+    if (term.empty()) return;
+    Limb carry = Negative ? mpn_submul_1(limbs_.data(), term.data(), term.size(), times)
+                          : mpn_addmul_1(limbs_.data(), term.data(), term.size(), times);
+    for (std::size_t i = term.size(); carry != 0 && i < limbs_.size(); ++i) {
+      carry = Negative ? __builtin_sub_overflow(limbs_[i], carry, &limbs_[i])
+                       : __builtin_add_overflow(limbs_[i], carry, &limbs_[i]);
+    }
+  }
+
+  std::vector<Limb> limbs_;
+};
+
+Row<Natural> fair_counts(std::uint64_t s, std::uint64_t n, Budget& budget) {
+  const std::size_t length = n * (s - 1) + 1;
+  std::vector<Natural> row;
+  row.reserve(length);
+  row.emplace_back(1);
+  Combination next;
+  for (std::uint64_t k = 1; 2 * k < length; ++k) {
+    next.start(row[k - 1].size() + 1);
+    next.add(row[k - 1], n + k - 1);
+    if (k > s) next.add(row[k - s - 1], n * s - n + s + 1 - k);
+    if (k >= s) next.subtract(row[k - s], n * s + s - k);
+    row.push_back(next.divided_by(k));
+    budget.spend(30 + 4 * row[k].size());
+  }
+  mirror_first_half(row, length);
+  return {std::move(row), power(Natural(s), n)};
+}
+
+/// The recurrence in `Float`, which is scaled down as it grows to stay the significand of a Real.
+template <class Float>
+Row<Real> fair_chances(std::uint64_t s, std::uint64_t n, Budget& budget) {
+  long double first = 1;
+  std::int64_t twos = 0;
+  for (int bit = std::bit_width(n) - 1; bit >= 0; --bit) {
+    int more = 0;
+    first = std::frexp(first * first / ((n >> bit) % 2 == 1 ? s : 1), &more);
+    twos = 2 * twos + more;
+  }
+  std::int64_t exponent = Real(static_cast<double>(first), twos).exponent();
+  Float last = std::ldexp(first, static_cast<int>(twos - exponent));
+
+  const std::size_t length = n * (s - 1) + 1;
+  const std::size_t half = (length + 1) / 2;
+  std::vector<Real> row(length);
+  row.front() = row.back() = Real(static_cast<double>(last), exponent);
+  std::vector<Float> recent(s);  // p[k - s] is at k % s.
+  recent[0] = last;
+  Float oldest = 0;
+  const Float count = n;
+  const Float falling = n * s + s;
+  const Float rising = n * s - n + s + 1;
+  Float place = 1;
+  for (std::size_t k = 1, slot = 1; k < half;) {
+    const std::size_t end = std::min(half, k + 4096);
+    for (; k < end; ++k, ++place) {
+      const Float share = 1 / place;
+      const Float older = recent[slot];
+      last = (count + place - 1) * share * last + ((rising - place) * oldest - (falling - place) * older) * share;
+      oldest = older;
+      recent[slot] = last;
+      if (++slot == s) slot = 0;
+      if (static_cast<double>(last) >= 0x1p256) [[unlikely]] {
+        for (Float& value : recent) value *= 0x1p-512;
+        last *= 0x1p-512;
+        oldest *= 0x1p-512;
+        exponent += Real::exponent_step;
+      }
+      const auto value = static_cast<double>(last);
+      row[k] = row[length - 1 - k] = value >= 0x1p-256 ? Real::from_parts(value, exponent) : Real(value, exponent);
+    }
+    budget.spend(4 * 4096);
+  }
+  return {std::move(row), Real(1)};
+}
+
+/// For totals that a double holds exactly: adds one die at a time, in machine words.
+template <class W>
+Row<W> few_fair_dice(std::uint64_t sides, std::uint64_t count, std::uint64_t total) {
+  const std::size_t length = count * (sides - 1) + 1;
+  std::vector<std::uint64_t> ways((length + 1) / 2);
+  ways[0] = 1;
+  for (std::uint64_t die = 0; die < count; ++die) {
+    for (std::size_t k = ways.size() - 1; k >= sides; --k) ways[k] -= ways[k - sides];
+    for (std::size_t k = 1; k < ways.size(); ++k) ways[k] += ways[k - 1];
+  }
+  std::vector<W> row;
+  row.reserve(length);
+  for (const std::uint64_t way : ways) row.push_back(weight_of<W>(way));
+  mirror_first_half(row, length);
+  return {std::move(row), weight_of<W>(total)};
+}
+
+}  // namespace
+
+template <class W>
+Row<W> fair_power(std::uint64_t sides, std::uint64_t count, Budget& budget) {
+  constexpr std::uint64_t longest_in_doubles = 200'000;
+  Outcome total = 0;
+  if (dice::try_power(sides, count, total) && total <= Outcome{1} << 53) return few_fair_dice<W>(sides, count, total);
+  if constexpr (is_exact<W>) {
+    return fair_counts(sides, count, budget);
+  } else if (count * (sides - 1) <= longest_in_doubles) {
+    return fair_chances<double>(sides, count, budget);
+  } else {
+    return fair_chances<long double>(sides, count, budget);
+  }
+}
+
+template <class W>
+Row<W> binomial_power(const W& low, const W& high, std::uint64_t count, Budget& budget) {
+  Row<W> row;
+  row.weights.reserve(count + 1);
+  row.weights.push_back(power(low, count));
+  LongSum<W> total;
+  total += row.weights[0];
+  for (std::uint64_t k = 1; k <= count; ++k) {
+    budget.spend(5 * product_steps(row.weights.back(), high));
+    row.weights.push_back(row.weights.back() * (high * weight_of<W>(count - k + 1)) / (low * weight_of<W>(k)));
+    total += row.weights.back();
+  }
+  row.total = total.value();
+  return row;
+}
+
+std::vector<Natural> miller_power(std::span<const Natural> row, std::uint64_t count, Budget& budget) {
+  const std::size_t length = count * (row.size() - 1) + 1;
+  std::vector<std::size_t> terms;
+  bool small = true;
+  for (std::size_t j = 0; j < row.size(); ++j) {
+    if (j != 0 && !row[j].is_zero()) terms.push_back(j);
+    small &= row[j].bits() + std::bit_width(length + row.size()) <= 64;
+  }
+  const bool symmetric = std::equal(row.begin(), row.end(), row.rbegin());
+  std::vector<Natural> result;
+  result.reserve(length);
+  result.push_back(power(row[0], count));
+  std::size_t most_words = result[0].size();
+  Combination next;
+  for (std::uint64_t k = 1; k < (symmetric ? (length + 1) / 2 : length); ++k) {
+    Natural gains;
+    Natural losses;
+    if (small) next.start(most_words + 2);
+    for (const std::size_t j : terms) {
+      if (j > k) break;
+      const bool gain = (count + 1) * j >= k;
+      const std::uint64_t times = gain ? (count + 1) * j - k : k - (count + 1) * j;
+      budget.spend(5 + product_steps(result[k - j], row[j]));
+      if (!small) {
+        add_product(gain ? gains : losses, result[k - j], row[j] * Natural(times));
+      } else if (gain) {
+        next.add(result[k - j], times * row[j].word());
+      } else {
+        next.subtract(result[k - j], times * row[j].word());
+      }
+    }
+    result.push_back(small ? next.divided_by(k * row[0].word()) : (gains - losses) / (row[0] * Natural(k)));
+    most_words = std::max(most_words, result[k].size());
+  }
+  if (symmetric) mirror_first_half(result, length);
+  return result;
+}
+
+template Row<Real> fair_power(std::uint64_t, std::uint64_t, Budget&);
+template Row<Natural> fair_power(std::uint64_t, std::uint64_t, Budget&);
+template Row<Real> binomial_power(const Real&, const Real&, std::uint64_t, Budget&);
+template Row<Natural> binomial_power(const Natural&, const Natural&, std::uint64_t, Budget&);
+
+}  // namespace oddsmith::exact
