@@ -1,0 +1,1 @@
+add_executable(empty_program exact/empty.cpp)
