@@ -31,9 +31,10 @@ TableReader::TableReader(std::string_view text, char delimiter) : text_(text), d
 bool TableReader::next() {
   row_.clear();
   while (row_.empty() && at_ < text_.size()) {
-    do {
+    for (bool more = true; more; ++at_) {
       read_cell();
-    } while (at_ < text_.size() && text_[at_++] == delimiter_);
+      more = at_ < text_.size() && text_[at_] == delimiter_;
+    }
     while (!row_.empty() && row_.back().text.empty()) row_.pop_back();
   }
   if (delimiter_ == ' ' && !row_.empty()) split_last_word();

@@ -1,0 +1,209 @@
+// `oddsmith draw` and `oddsmith shuffle`, run from a shell as users run them.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "oddsmith/random.hpp"
+
+namespace oddsmith {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+struct Outcome {
+  int status;
+  std::string out;
+  std::string err;
+};
+
+std::vector<std::string> sorted_lines(const std::string& text, char terminator) {
+  std::vector<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line, terminator);) lines.push_back(line);
+  std::ranges::sort(lines);
+  return lines;
+}
+
+/// Runs scripts in a folder of their own, where `draw` and `shuffle` are our commands.
+class Commands : public testing::Test {
+ protected:
+  void SetUp() override {
+    ASSERT_NE(std::getenv("ODDSMITH"), nullptr) << "set ODDSMITH to the executable";
+    ASSERT_NE(mkdtemp(folder_.data()), nullptr);
+  }
+  void TearDown() override { std::filesystem::remove_all(folder_); }
+
+  void save(const std::string& name, const std::string& text) const { std::ofstream(folder_ + "/" + name) << text; }
+
+  [[nodiscard]] std::string load(const std::string& name) const {
+    return (std::ostringstream() << std::ifstream(folder_ + "/" + name).rdbuf()).str();
+  }
+
+  Outcome run(const std::string& script) const {
+    const std::string program = "'" + std::filesystem::absolute(std::getenv("ODDSMITH")).string() + "'";
+    const std::string whole = "cd '" + folder_ + "'; draw() { " + program + " draw \"$@\"; }; shuffle() { " + program +
+                              " shuffle \"$@\"; }; (" + script + ") >out 2>err </dev/null";
+    const int status = std::system(whole.c_str());
+    return {WEXITSTATUS(status), load("out"), load("err")};
+  }
+
+  void expect_refusal(const std::string& script, int status, const std::string& cause) const {
+    const Outcome outcome = run(script);
+    EXPECT_EQ(outcome.status, status) << script;
+    EXPECT_EQ(outcome.out, "") << script;
+    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("error: "), HasSubstr(cause))) << script;
+  }
+
+ private:
+  std::string folder_ = testing::TempDir() + "oddsmith-XXXXXX";
+};
+
+TEST_F(Commands, DrawWritesEachFormat) {
+  const std::string all = "draw 3 -2..2 --exclude 0 --exclude 1..1 --sorted";
+  EXPECT_EQ(run(all).out, "-2\n-1\n2\n");
+  EXPECT_EQ(run(all + " -n 2").out, "-2 -1 2\n-2 -1 2\n");
+  EXPECT_EQ(run(all + " --format csv").out, "number\n-2\n-1\n2\n");
+  EXPECT_EQ(run(all + " --format csv -n 1").out, "number_1,number_2,number_3\n-2,-1,2\n");
+  EXPECT_EQ(run(all + " --format json -n 2").out, "{\"draws\": [[-2,-1,2],\n[-2,-1,2]]}\n");
+  EXPECT_EQ(run(all + " --format json -n 0 --seed 5 --show-seed").out, "{\"seed\": \"5\", \"draws\": []}\n");
+  EXPECT_EQ(run("draw 0 1..5 --format json").out, "{\"draws\": [[]]}\n");
+}
+
+TEST_F(Commands, DrawPrintsTheLibrarysNumbersAtEveryLength) {
+  for (const auto& [low, high] : {std::pair<std::int64_t, std::int64_t>(0, 2999),
+                                  {0, 99'999'999},
+                                  {99'997'002, 100'000'001},
+                                  {-1500, 1500},
+                                  {INT64_MIN, INT64_MAX}}) {
+    std::string expected;
+    Rng rng(9);
+    Urn({low, high}).draw({.count = 3000}, rng, [&, low = low](auto picks) {
+      for (const std::uint64_t pick : picks) expected += std::to_string(static_cast<std::int64_t>(low + pick)) + "\n";
+    });
+    EXPECT_TRUE(run("draw 3000 --seed 9 " + std::to_string(low) + ".." + std::to_string(high)).out == expected) << high;
+  }
+  EXPECT_EQ(run("draw 1 18446744073709551615..18446744073709551615").out, "18446744073709551615\n");
+}
+
+TEST_F(Commands, DrawReplaysTheSeedThatItShows) {
+  const Outcome first = run("draw 5 1..1e18 --show-seed");
+  ASSERT_THAT(first.err, StartsWith("seed: "));
+  EXPECT_EQ(run("draw 5 1..1e18 --seed " + first.err.substr(6)).out, first.out);
+  EXPECT_NE(run("draw 5 1..1e18").out, first.out);
+}
+
+TEST_F(Commands, RaffleNamesStayText) {
+  save("tickets.csv", "name,tickets\n=1+1,2\n\"a,\"\"b\x1B\",1\nwon before,9\n");
+  const std::string all = "draw 2 --weights tickets.csv --exclude 'won before' --sorted";
+  EXPECT_EQ(run(all).out, "=1+1\na,\"b\uFFFD\n");
+  EXPECT_EQ(run(all + " -n 1").out, "=1+1\ta,\"b\uFFFD\n");
+  EXPECT_EQ(run(all + " --format csv").out, "name\n'=1+1\n\"a,\"\"b\uFFFD\"\n");
+  EXPECT_EQ(run(all + " --format json").out, "{\"draws\": [[\"=1+1\",\"a,\\\"b\\u001b\"]]}\n");
+}
+
+TEST_F(Commands, FaultsLeaveNoOutput) {
+  save("bad.csv", "Ada,1\nBo,lots\n");
+  expect_refusal("draw 7 1..6 --format json", 1, "only 6");
+  expect_refusal("draw 1 9..1 --format csv", 1, "backward");
+  expect_refusal("draw 1 --weights bad.csv", 1, "bad.csv:2:4: error: 'lots'");
+  expect_refusal("draw 1 --weights missing.csv", 1, "missing.csv");
+  expect_refusal("echo Ada,1 | draw 2 --weights - --format csv", 1, "only 1 can win");
+  expect_refusal("draw 1e12 1..1e13", 3, "--memory-limit");
+  expect_refusal("draw 6", 2, "a count and a range");
+  expect_refusal("shuffle missing.txt", 1, "missing.txt");
+  expect_refusal("shuffle .", 1, "cannot read");
+  expect_refusal("shuffle -e a -o no/such/folder", 1, "cannot write");
+}
+
+TEST_F(Commands, ShuffleAgreesWithShuf) {
+  if (run("shuf --version").status != 0) GTEST_SKIP() << "GNU shuf is not installed";
+  using std::string_literals::operator""s;
+  save("odd", "plain\n\n\r\n\xFF\xFE\nnul\0inside\nsame\nsame\n\x1B[0m no end"s);
+  save("long", std::string(65'533, 'a') + "\n" + std::string(65'534, 'b') + "\nc\n" + std::string(300'000, 'd'));
+  save("empty", "");
+  run("seq 50000 >many; echo only >one");
+  for (const std::string arguments : {"odd", "- <odd", "<odd", "long", "many", "empty", "-z odd", "--zero-terminated long",
+                                      "-n 99 odd", "-n 9 long", "-n 50000 many", "-zn 9 odd", "-n 0 missing", "-n 1 empty",
+                                      "-n 99999999999999999999999 odd", "-i 3-17", "-i0-0", "-i 5-4", "--input-range=1-3 -z",
+                                      "-i 1-5 --head-count=9", "-i 99999990-100000010", "-e", "-e a '' 'b c' a",
+                                      "--echo -z -- -n x", "-e 'two\nlines' x", "-rn 5 one", "-r -n 7 -n 3 -n 5 -e x",
+                                      "--repeat -n 2000 -i 7-7", "-r -n 0 empty", "-r empty", "-r -e", "-r -i 1-0", "-i 5-3",
+                                      "-i 1-3 -i 1-3", "-i 1-3 odd", "-e -i 1-3", "odd odd", "-n x odd", "-n -1 odd",
+                                      "-i 1", "-o a -o b odd", "missing", "odd -o made && cat made",
+                                      "--output=made empty && cat made", "-n 0 -o made && cat made"}) {
+    const Outcome theirs = run("echo old >made; shuf " + arguments);
+    const Outcome ours = run("echo old >made; shuffle " + arguments);
+    const char terminator = arguments.find("-z") != std::string::npos ? '\0' : '\n';
+    EXPECT_EQ(ours.status == 0, theirs.status == 0) << arguments << ": " << ours.err;
+    EXPECT_EQ(ours.out.size(), theirs.out.size()) << arguments;
+    EXPECT_TRUE(sorted_lines(ours.out, terminator) == sorted_lines(theirs.out, terminator)) << arguments;
+  }
+}
+
+TEST_F(Commands, ShuffleGivesOneOrderForAFileAndAPipe) {
+  run("seq 100000 >lines");
+  for (const std::string flags : {"", "-n 70", "-r -n 70"}) {
+    EXPECT_TRUE(run("shuffle lines --seed 1 " + flags).out == run("cat lines | shuffle --seed 1 " + flags).out) << flags;
+  }
+}
+
+TEST_F(Commands, SeededOutputIsFrozen) {
+  run("seq 9 >lines; printf 'Ada,3\\nBo,10\\nCy,1\\nDi,5\\n' >tickets");
+  const auto words = [&](const std::string& command) { return run(command + " --seed 1 | tr '\\n' ' '").out; };
+  EXPECT_EQ(words("draw 6 1..49"), "19 8 30 13 14 44 ");
+  EXPECT_EQ(words("draw 4 --weights tickets"), "Bo Di Cy Ada ");
+  EXPECT_EQ(words("shuffle lines"), "5 1 4 8 3 2 6 9 7 ");
+  EXPECT_EQ(words("shuffle -n 4 lines"), "1 8 6 5 ");
+  EXPECT_EQ(words("shuffle -r -n 9 lines"), "4 6 2 5 2 8 1 6 7 ");
+  EXPECT_EQ(words("shuffle -i 1-9"), "4 3 7 6 5 9 2 8 1 ");
+  EXPECT_EQ(words("shuffle -n 3 -e a b c d e"), "c a e ");
+}
+
+TEST_F(Commands, ShuffleHoldsOnlyTheLinesThatItKeeps) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer cannot start under a limit on address space";
+#endif
+  const std::string stream = "yes " + std::string(99, 'x') + " | head -n 1000000 | (ulimit -v 50000; shuffle";
+  EXPECT_EQ(run(stream + " -n 3)").out.size(), 300U);
+  EXPECT_EQ(run(stream + ")").status, 3);
+}
+
+TEST_F(Commands, AClosedPipeEndsQuietly) {
+  for (const std::string setup : {"", "trap '' PIPE; "}) {
+    const Outcome outcome = run(setup + "shuffle -r -e x | head -n 2; draw 1 7..7 -n 1e15 | head -n 1");
+    EXPECT_EQ(outcome.out, "x\nx\n7\n");
+    EXPECT_EQ(outcome.err, "");
+  }
+}
+
+TEST_F(Commands, ShuffleOntoItsInputKeepsLinksAndPermissions) {
+  run("seq 1000 >lines; chmod 640 lines; ln -s lines link");
+  const std::string before = load("lines");
+  EXPECT_EQ(run("shuffle lines -o link --seed 1 && test -L link && ls -l lines | cut -c 1-10").out, "-rw-r-----\n");
+  EXPECT_NE(load("lines"), before);
+  EXPECT_EQ(sorted_lines(load("lines"), '\n'), sorted_lines(before, '\n'));
+}
+
+TEST_F(Commands, ShuffleOntoItsInputLosesNothingWhenTheWriteFails) {
+  run("seq 100000 >lines");
+  const std::string before = load("lines");
+  for (const std::string script : {"shuffle lines -o lines", "shuffle -o ./lines <lines", "cat lines | shuffle -o lines"}) {
+    expect_refusal("ulimit -f 16; " + script, 1, "cannot write");
+    EXPECT_TRUE(load("lines") == before) << script;
+    EXPECT_EQ(run("ls -A").out, "err\nlines\nout\n");
+  }
+}
+
+}  // namespace
+}  // namespace oddsmith
