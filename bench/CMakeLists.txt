@@ -8,7 +8,7 @@ list(REMOVE_DUPLICATES folders)
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_bench.cpp)
   add_executable(${folder}_bench ${sources})
-  target_link_libraries(${folder}_bench PRIVATE oddsmith oddsmith_internal benchmark::benchmark_main)
+  target_link_libraries(${folder}_bench PRIVATE oddsmith oddsmith_internal ${GMP_LIBRARY} benchmark::benchmark_main)
 endforeach()
 
 file(GLOB extras CONFIGURE_DEPENDS */extra.cmake)

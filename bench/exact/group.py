@@ -92,6 +92,6 @@ def alone() -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
-    harness.pip("python-flint==0.9.0", "icepool==2.2.2", "numpy", "scipy")
+    harness.pip("python-flint", "icepool", "numpy", "scipy")
     for part in (against_flint, against_scipy, against_icepool, against_eurydice, against_empty_program, alone):
         yield from part()

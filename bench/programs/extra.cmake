@@ -1,2 +1,2 @@
 add_executable(time_programs programs/time_programs.cpp)
-target_link_libraries(time_programs PRIVATE oddsmith oddsmith_internal)
+target_link_libraries(time_programs PRIVATE oddsmith oddsmith_internal ${GMP_LIBRARY})
