@@ -11,7 +11,8 @@ Probability::Probability(double significand, std::int64_t exponent) {
   if (significand == 0) return;
   if (const std::int64_t odd = exponent % exponent_step; odd != 0) {
     int own = 0;
-    significand = std::ldexp(std::frexp(significand, &own), static_cast<int>((own + odd) % exponent_step));
+    const double fraction = std::frexp(significand, &own);
+    significand = std::ldexp(fraction, static_cast<int>((own + odd) % exponent_step));
     exponent += (own + odd) / exponent_step * exponent_step - odd;
   }
   for (; significand < floor && significand > 0; exponent -= exponent_step) significand *= step;
