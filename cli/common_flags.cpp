@@ -83,14 +83,20 @@ void add_format_flag(Flags& flags, Format& format) {
                {{"text", Format::text}, {"json", Format::json}, {"csv", Format::csv}});
 }
 
+void add_dialect_flag(Flags& flags, Dialect& dialect) {
+  flags.choice("--dialect", "PROGRAM", "Read notation as this program does", dialect,
+               {{"roll20", Dialect::roll20}, {"foundry", Dialect::foundry}, {"standard", Dialect::standard}});
+}
+
 void add_limit_flags(Flags& flags, Limits& limits) {
   flags.option("--threads", "N", "Use at most N threads (default: one for each core)", [&](const std::string& text) {
     constexpr std::uint64_t most_threads = 1024;
     limits.threads = static_cast<unsigned>(std::min(parse_count(text), most_threads));
   });
   flags.option("--time-limit", "SECONDS",
-               limits.seconds == Limits::no_time_limit ? "Give up after this long (default: none)"
-                                                       : "Give up after this long, or none (default: 60)",
+               limits.seconds == Limits::no_time_limit   ? "Give up after this long (default: none)"
+               : limits.seconds == Limits::no_time_limit ? "Give up after this long (default: none)"
+                                                         : "Give up after this long, or none (default: 60)",
                [&](const std::string& text) { limits.seconds = parse_seconds(text); });
   flags.option("--memory-limit", "SIZE",
                limits.bytes == Limits::no_memory_limit ? "Use at most this much, such as 512M (default: none)"

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "flags.hpp"
+#include "oddsmith/dialect.hpp"
 #include "oddsmith/limits.hpp"
 #include "oddsmith/random/rng.hpp"
 #include "oddsmith/style.hpp"
@@ -20,6 +21,9 @@ std::size_t parse_size(std::string_view text);
 
 /// --format.
 void add_format_flag(Flags& flags, Format& format);
+
+/// --dialect.
+void add_dialect_flag(Flags& flags, Dialect& dialect);
 
 /// --threads, --time-limit and --memory-limit.
 void add_limit_flags(Flags& flags, Limits& limits);

@@ -21,7 +21,8 @@ bool looks_like_flag(std::string_view word) {
 void take(const Flag& flag, const std::string& value) {
   const std::string_view name = flag.names.substr(flag.names.rfind(',') + 1);
   if (!flag.choices.empty() && std::ranges::find(flag.choices, value) == flag.choices.end()) {
-    misuse(fmt::format("{}: '{}' is not a choice", name, value), "use one of: " + CLI::detail::join(flag.choices, ", "));
+    misuse(fmt::format("{}: '{}' is not a choice", name, value),
+           "use one of: " + CLI::detail::join(flag.choices, ", "));
   }
   try {
     flag.take(value);

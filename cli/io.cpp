@@ -66,7 +66,7 @@ std::string read_file(const std::string& path, std::size_t most_bytes) {
   const std::string name = path == "-" ? "standard input" : fmt::format("'{}'", path);
   const auto unreadable = [&] { fail({}, fmt::format("cannot read {}: {}", name, std::strerror(errno))); };
   const File file{path == "-" ? STDIN_FILENO : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)};
-  struct stat status {};
+  struct stat status{};
   if (file.descriptor < 0 || ::fstat(file.descriptor, &status) != 0) unreadable();
 
   std::string text;

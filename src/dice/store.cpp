@@ -89,9 +89,11 @@ struct Graph::Store {
     node->where = where;
     node->hash = hash;
     node->open = node->as<State>() != nullptr;
+    node->endless = node->as<Explode>() != nullptr && node->as<Explode>()->depth == Explode::endless;
     for_each_operand(node->recipe, [&](const Die& operand) {
       node->depth = std::max(node->depth, operand->depth + 1);
       node->open |= operand->open;
+      node->endless |= operand->endless;
     });
     memory.grow(footprint(*node));
     return Die(nodes.emplace_back(std::move(node)).get());

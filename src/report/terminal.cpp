@@ -114,8 +114,8 @@ std::string describe(const Error& error, bool colour) {
                                  shortened(printable(error.what()), longest_message));
   if (place) text += excerpt(*place, colour);
   if (!error.mend.empty()) {
-    text += fmt::format("{} {}\n", painted("help:", ink::cyan, colour),
-                        shortened(printable(error.mend), longest_message));
+    text +=
+        fmt::format("{} {}\n", painted("help:", ink::cyan, colour), shortened(printable(error.mend), longest_message));
   }
   return text;
 }

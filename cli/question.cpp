@@ -1,0 +1,40 @@
+#include "question.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "common_flags.hpp"
+#include "watch.hpp"
+
+namespace oddsmith::cli {
+
+void Question::declare_common(Flags& flags) {
+  flags.toggle("--exact", "Give integer counts and reduced fractions too", options_.exact);
+  flags.choice("--view", "VIEW", "What to show for each outcome", style_.view,
+               {{"exactly", View::exactly},
+                {"at-least", View::at_least},
+                {"at-most", View::at_most},
+                {"summary", View::summary}});
+  flags.toggle("--all", "List every outcome, however long the table", style_.all_rows);
+  flags.option(
+      "--width", "COLUMNS", "Fit text to this width (default: the terminal's, or 80)",
+      [this](const std::string& text) { style_.width = std::clamp<std::uint64_t>(parse_count(text), 20, 10'000); });
+  add_format_flag(flags, style_.format);
+  flags.option("--seed", "N", "Has no effect on an answer that is worked out",
+               [](const std::string& text) { Seed::parse(text); });
+  add_limit_flags(flags, options_.limits);
+}
+
+void Question::answer(const std::function<Report()>& ask, Stream& out) {
+  const Report report = [&] {
+    const Watch watch(options_.limits);
+    return ask();
+  }();
+  write(report, style_, out.sink());
+  out.flush();
+  for (const auto& [text, place] : report.notes) {
+    note(place ? fmt::format("{}:{}:{}: {}", place->source, place->line, place->column, text) : text);
+  }
+}
+
+}  // namespace oddsmith::cli

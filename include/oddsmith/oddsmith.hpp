@@ -1,0 +1,47 @@
+#pragma once
+
+// Text in, a report out. The command line, Python and the server are thin shells over this.
+//
+//     const oddsmith::Report report = oddsmith::dist("4d6kh3");
+//     const double mean = *report.outputs[0].mean();
+//
+// Each call has its own caches and budget, so any number may run at once. Failures are thrown as `oddsmith::Error`.
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "oddsmith/dialect.hpp"
+#include "oddsmith/error.hpp"
+#include "oddsmith/limits.hpp"
+#include "oddsmith/report.hpp"
+
+namespace oddsmith {
+
+/// Values for one of a program's variables, in place of its first assignment at the top level.
+struct Setting {
+  std::string name;
+  std::vector<std::int64_t> values;  ///< With several, the program runs for each, and outputs are named for it.
+};
+
+struct Options {
+  bool exact = false;  ///< Integer counts and fractions, beside the probabilities.
+  Limits limits = {};  ///< For the whole call.
+
+  Dialect dialect = Dialect::standard;  ///< For `dist`.
+
+  std::string source_name = "<expression>";  ///< What errors call the text.
+  std::vector<Setting> settings = {};        ///< For `run`, which tries every combination.
+  bool memoise = true;                       ///< A speed-up of `run` that never changes a result.
+};
+
+/// The distribution of each expression in dice notation.
+Report dist(std::span<const std::string> expressions, const Options& options = {});
+Report dist(std::string_view expression, const Options& options = {});
+
+/// The outputs of a program.
+Report run(std::string_view program, const Options& options = {});
+
+}  // namespace oddsmith

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "oddsmith/distribution.hpp"
+#include "oddsmith/error.hpp"
+#include "oddsmith/ratio.hpp"
+#include "oddsmith/style.hpp"
+
+namespace oddsmith {
+namespace lang {
+struct Shape;
+}
+
+/// One answer: a distribution, and what its outcomes stand for. Usually they stand for themselves. Notation can make
+/// them fractions, and a program can make them labels ("miss", "hit") or tuples. Their order is always kept.
+struct Output {
+  std::string name;
+  std::string reading = {};  ///< For notation, how it was read, in plain words.
+  Distribution distribution = {};
+
+  std::int64_t denominator = 1;       ///< An outcome stands for itself divided by this,
+  std::vector<Ratio> fractions = {};  ///< or, if there are any of these, for the one at that index.
+
+  std::shared_ptr<const lang::Shape> shape = nullptr;  ///< Only for labels and tuples.
+  std::vector<Output> marginals = {};                  ///< For tuples, each field by itself, under its name.
+
+  [[nodiscard]] bool is_numeric() const { return shape == nullptr; }
+  [[nodiscard]] bool is_fractional() const { return denominator != 1 || !fractions.empty(); }
+  [[nodiscard]] bool is_tuple() const { return !marginals.empty(); }
+
+  /// The number that an outcome stands for.
+  [[nodiscard]] Ratio value(std::int64_t outcome) const { return is_fractional() ? fraction(outcome) : Ratio{outcome}; }
+  /// "12", "7/2", "hit" or "(3, hearts)".
+  [[nodiscard]] std::string text(std::int64_t outcome) const;
+  /// One field of a tuple, as an outcome of that field's marginal.
+  [[nodiscard]] std::int64_t field(std::int64_t outcome, std::size_t index) const;
+
+  /// As those of `Distribution`, but of the numbers that the outcomes stand for. None for labels and tuples.
+  [[nodiscard]] std::optional<Ratio> min() const;
+  [[nodiscard]] std::optional<Ratio> max() const;
+  [[nodiscard]] std::optional<Ratio> quantile(double share) const;
+  [[nodiscard]] std::optional<double> mean() const;
+  [[nodiscard]] std::optional<double> sd() const;
+  [[nodiscard]] std::optional<Fraction> exact_mean() const;
+  [[nodiscard]] std::optional<Fraction> exact_variance() const;
+
+ private:
+  [[nodiscard]] Ratio fraction(std::int64_t outcome) const;
+};
+
+/// Something that the user should know about a run that succeeded.
+struct Note {
+  std::string text;
+  std::optional<Location> location = std::nullopt;
+};
+
+struct Report {
+  std::vector<Output> outputs;
+  std::vector<Note> notes;
+  bool exact = false;  ///< Whether counts and fractions were asked for.
+};
+
+/// Writes a report as docs/command-line.md describes. Only JSON holds the notes.
+void write(const Report& report, const Style& style, const Sink& sink);
+
+/// The same as one string.
+std::string to_string(const Report& report, const Style& style = {});
+
+}  // namespace oddsmith

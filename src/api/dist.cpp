@@ -1,0 +1,41 @@
+#include "api/workspace.hpp"
+#include "notation/lower.hpp"
+#include "notation/parser.hpp"
+#include "notation/reading.hpp"
+#include "oddsmith/oddsmith.hpp"
+
+namespace oddsmith {
+
+Report dist(std::span<const std::string> expressions, const Options& options) {
+  // A slip in the last expression should not wait for the first to be solved.
+  std::vector<notation::Expression> trees;
+  trees.reserve(expressions.size());
+  for (const std::string& text : expressions) {
+    trees.push_back(Source{options.source_name, text}.locating([&] { return notation::parse(text, options.dialect); }));
+  }
+
+  Budget budget(options.limits);
+  Reservation results(budget);
+  Report report{.outputs = {}, .notes = {}, .exact = options.exact};
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    Source{options.source_name, expressions[i]}.locating([&] {
+      // A node remembers its place in the text, so each text has its own graph.
+      api::Workspace workspace(budget, options.exact);
+      notation::Lowered lowered = notation::lower(trees[i], workspace.graph, *workspace.engine);
+      report.outputs.push_back({.name = expressions[i],
+                                .reading = notation::reading_of(trees[i]),
+                                .distribution = workspace.solve(lowered.die, trees[i].where),
+                                .denominator = lowered.denominator,
+                                .fractions = std::move(lowered.fractions)});
+    });
+    if (i + 1 < trees.size()) results.grow(api::bytes_of(report.outputs.back().distribution));
+  }
+  return report;
+}
+
+Report dist(std::string_view expression, const Options& options) {
+  const std::string text(expression);
+  return dist({&text, 1}, options);
+}
+
+}  // namespace oddsmith

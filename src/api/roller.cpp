@@ -1,0 +1,44 @@
+#include "api/workspace.hpp"
+#include "notation/lower.hpp"
+#include "notation/parser.hpp"
+#include "notation/reading.hpp"
+#include "notation/tumbler.hpp"
+#include "oddsmith/roll.hpp"
+
+namespace oddsmith {
+
+struct Roller::State {
+  State(std::string_view expression, Limits limits) : text(expression), budget(std::move(limits)) {}
+
+  std::string text;
+  Source source{"<expression>", text};
+  notation::Expression tree;
+  Budget budget;
+  notation::Tumbler tumbler{text, budget};
+};
+
+Roller::Roller(std::string_view expression, Dialect dialect, Limits limits)
+    : state_(std::make_unique<State>(expression, std::move(limits))) {
+  state_->source.locating([&] {
+    state_->tree = notation::parse(state_->text, dialect);
+    api::Workspace workspace(state_->budget, false);
+    notation::require_defined(state_->tree, workspace.graph, *workspace.engine);
+  });
+}
+
+Roller::Roller(Roller&&) noexcept = default;
+Roller& Roller::operator=(Roller&&) noexcept = default;
+Roller::~Roller() = default;
+
+const Roll& Roller::roll(Rng& rng) {
+  return *state_->source.locating([&] { return &state_->tumbler.roll(state_->tree, rng); });
+}
+
+std::string_view Roller::text() const {
+  const Span where = state_->tree.where;
+  return state_->source.text.substr(where.begin, where.end - where.begin);
+}
+
+std::string Roller::reading() const { return notation::reading_of(state_->tree); }
+
+}  // namespace oddsmith

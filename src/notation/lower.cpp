@@ -1,0 +1,150 @@
+#include "notation/lower.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "notation/fractions.hpp"
+#include "notation/pools.hpp"
+
+namespace oddsmith::notation {
+namespace {
+
+Value value_of(const Builder& outer, const Expression& expression);
+
+Die quantity_of(const Builder& build, const Expression& expression, std::string_view of_what) {
+  return quantity_of(build.at(expression.where), value_of(build, expression), of_what);
+}
+
+Value divisor_of(const Builder& build, const Expression& expression) {
+  Value divisor = value_of(build, expression);
+  require_divisor(build.at(expression.where), divisor);
+  return divisor;
+}
+
+bool divides(Operator op) { return op == Operator::divide || op == Operator::remainder; }
+
+/// Whether the result is a sum over dice that never meet.
+bool die_by_die(const Dice& dice) { return std::ranges::none_of(dice.modifiers, &Modifier::as<Selection>); }
+
+Die roll(const Builder& build, const Dice& dice, const Play& play) {
+  const Die count =
+      dice.rolled_count ? quantity_of(build, *dice.rolled_count, "dice") : build.graph.constant(dice.count);
+  const auto with_sides = [=, &dice](const Sides& sides) {
+    if (dice.rolled_count && !play && die_by_die(dice)) {
+      return build.graph.repeat(count, lower_dice(build, dice, 1, sides, nullptr), build.where);
+    }
+    return build.given(count, [=, &dice](Outcome rolled) { return lower_dice(build, dice, rolled, sides, play); });
+  };
+  if (!dice.rolled_sides) return with_sides(dice.sides);
+  return build.given(quantity_of(build, *dice.rolled_sides, "sides"),
+                     [=](Outcome sides) { return with_sides(Sides::numbered(sides)); });
+}
+
+/// Rolls the members of a pooled group from `next` on, and adds their dice to `hand`.
+Die gather(const Builder& build, const Group& group, std::size_t next, const Hand& hand) {
+  if (next == group.members.size()) return select_and_count(build, hand, group.modifiers, {});
+  const Expression& member = group.members[next];
+  return roll(build.at(member.where), *member.as<Dice>(), [=, &group](Hand more) {
+    more.groups.insert(more.groups.end(), hand.groups.begin(), hand.groups.end());
+    more.extras.insert(more.extras.end(), hand.extras.begin(), hand.extras.end());
+    return gather(build, group, next + 1, more);
+  });
+}
+
+Value value_of(const Builder& build, const Ratio& number) { return constant(build, number); }
+
+Value value_of(const Builder& build, const Dice& dice) { return {roll(build, dice, nullptr)}; }
+
+Value value_of(const Builder& build, const Group& group) {
+  constexpr std::size_t most_pooled_terms = 100;
+  if (group.pooled && group.members.size() > most_pooled_terms) refuse(build.where, "a pool can join 100 terms");
+  if (group.pooled) return {gather(build, group, 0, {})};
+  std::vector<Value> subtotals;
+  subtotals.reserve(group.members.size());
+  for (const Expression& member : group.members) subtotals.push_back(value_of(build, member));
+  if (!share_denominator(build, subtotals)) {
+    refuse(build.where, "these subtotals have no common denominator under 2^31", "use max() or min(), or round them");
+  }
+  Hand hand;
+  for (const Value& subtotal : subtotals) hand.add(1, subtotal.die);
+  const bool counts = !group.modifiers.empty() && group.modifiers.back().as<Count>() != nullptr;
+  const std::int64_t denominator = subtotals[0].denominator;
+  return {select_and_count(build, std::move(hand), group.modifiers, {}, denominator), counts ? 1 : denominator};
+}
+
+Value value_of(const Builder& build, const Chain& chain) {
+  Value value = value_of(build, chain.operands[0]);
+  for (std::size_t i = 0; i < chain.links.size(); ++i) {
+    const auto [op, where] = chain.links[i];
+    const Expression& operand = chain.operands[i + 1];
+    value = apply(build.at(where), op, value, divides(op) ? divisor_of(build, operand) : value_of(build, operand));
+  }
+  return value;
+}
+
+Value value_of(const Builder& build, const Call& call) {
+  Value value = value_of(build, call.arguments[0]);
+  if (call.arguments.size() == 1) return apply(build, call.function, value);
+  for (const Expression& argument : std::span(call.arguments).subspan(1)) {
+    value = apply(build, operator_of(call.function), value, value_of(build, argument));
+  }
+  return value;
+}
+
+Value value_of(const Builder& outer, const Expression& expression) {
+  outer.graph.budget().spend(200);
+  return std::visit([&](const auto& form) { return value_of(outer.at(expression.where), form); }, expression.form);
+}
+
+/// Renumbers listed fractions so that they ascend.
+Lowered in_order(const Builder& build, const Value& value) {
+  // A solver that keeps expansions for later has yet to list them. An endless one has listed all that it will.
+  if (!value.die->endless) std::ignore = build.solver.outcomes(value.die);
+  const std::vector<Ratio>& listed = *value.listed;
+  build.graph.budget().spend(200 * listed.size());
+  std::vector<Ratio> sorted = listed;
+  std::ranges::sort(sorted);
+  Staircase ranks;
+  for (Outcome index = 0; index < std::ssize(listed); ++index) {
+    ranks.set_from(index, std::ranges::lower_bound(sorted, listed[index]) - sorted.begin());
+  }
+  return {build.graph.lookup(value.die, std::move(ranks), build.where), 1, std::move(sorted)};
+}
+
+}  // namespace
+
+Lowered lower(const Expression& expression, dice::Graph& graph, dice::Solver& solver) {
+  const Builder build{graph, solver, expression.where};
+  const Value value = value_of(build, expression);
+  return value.listed ? in_order(build, value) : Lowered{value.die, value.denominator};
+}
+
+void require_defined(const Expression& expression, dice::Graph& graph, dice::Solver& solver) {
+  const Builder build{graph, solver, expression.where};
+  const auto require_each = [&](const std::vector<Expression>& parts) {
+    for (const Expression& part : parts) require_defined(part, graph, solver);
+  };
+  if (const auto* dice = expression.as<Dice>()) {
+    if (dice->rolled_count) quantity_of(build, *dice->rolled_count, "dice");
+    if (dice->rolled_sides) {
+      // Small dice are the ones that can lack a face to stop on.
+      const Die sides = build.binary(Operator::minimum, quantity_of(build, *dice->rolled_sides, "sides"), 1000);
+      for (const Outcome count : solver.outcomes(sides)) {
+        if (count < 1000) require_an_end(*dice, Sides::numbered(count));
+      }
+    }
+  } else if (const auto* group = expression.as<Group>()) {
+    require_each(group->members);
+  } else if (const auto* call = expression.as<Call>()) {
+    require_each(call->arguments);
+  } else if (const auto* chain = expression.as<Chain>()) {
+    require_each(chain->operands);
+    for (std::size_t i = 0; i < chain->links.size(); ++i) {
+      const Expression& operand = chain->operands[i + 1];
+      if (divides(chain->links[i].op)) divisor_of(build, operand);
+      if (chain->links[i].op == Operator::power) exponent_of(build.at(operand.where), value_of(build, operand));
+    }
+  }
+}
+
+}  // namespace oddsmith::notation

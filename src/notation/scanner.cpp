@@ -1,0 +1,100 @@
+#include "notation/scanner.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <utility>
+
+#include "base/format.hpp"
+#include "base/utf8.hpp"
+
+namespace oddsmith::notation {
+namespace {
+
+char lower_case(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
+
+// The usual spelling of each comes first, and a symbol comes before any that it starts with.
+constexpr auto comparisons = std::to_array<std::pair<std::string_view, Operator>>({{">=", Operator::greater_equal},
+                                                                                   {"<=", Operator::less_equal},
+                                                                                   {"!=", Operator::not_equal},
+                                                                                   {"<>", Operator::not_equal},
+                                                                                   {">", Operator::greater},
+                                                                                   {"<", Operator::less},
+                                                                                   {"=", Operator::equal},
+                                                                                   {"≥", Operator::greater_equal},
+                                                                                   {"≤", Operator::less_equal},
+                                                                                   {"≠", Operator::not_equal}});
+
+constexpr auto spaces =
+    std::to_array<std::string_view>({" ", "\t", "\n", "\r", "\u00A0", "\u2009", "\u202F", "\u200B", "\uFEFF"});
+
+}  // namespace
+
+char Scanner::peek() const { return at_ < text_.size() ? lower_case(text_[at_]) : '\0'; }
+
+bool Scanner::take(std::string_view word) {
+  if (peek() != word[0] || !std::ranges::equal(text_.substr(at_, word.size()), word, {}, lower_case)) return false;
+  at_ += word.size();
+  return true;
+}
+
+std::optional<Operator> Scanner::take_comparison() {
+  if (take("==")) return Operator::equal;
+  for (const auto& [symbol, op] : comparisons) {
+    if (take(symbol)) return op;
+  }
+  return std::nullopt;
+}
+
+std::optional<Outcome> Scanner::take_whole() {
+  if (!at_digit()) return std::nullopt;
+  const std::uint32_t begin = at_;
+  Outcome number = 0;
+  const auto [end, error] = std::from_chars(text_.data() + at_, text_.data() + text_.size(), number);
+  at_ = end - text_.data();
+  if (error != std::errc()) fail(since(begin), "this number does not fit in 64 bits", "keep it under about 9.2e18");
+  return number;
+}
+
+std::optional<Outcome> Scanner::take_integer() {
+  Scanner after = *this;
+  const bool negative = after.take_minus();
+  if (!negative) after.take("+");
+  const auto number = after.take_whole();
+  if (!number) return std::nullopt;
+  *this = after;
+  return negative ? -*number : *number;
+}
+
+bool Scanner::skip_blanks() {
+  for (bool spaced = false;;) {
+    if (std::ranges::any_of(spaces, [&](std::string_view space) { return take(space); })) {
+      spaced = true;
+    } else if (peek() == '[') {
+      if (at("[[")) fail({at_, at_ + 2}, "[[ ]] is not read as an inline roll", "use ( ) instead, or leave it out");
+      const std::size_t close = text_.find(']', at_);
+      if (close == std::string_view::npos) fail({at_, at_ + 1}, "this label is never closed", "end it with ]");
+      at_ = close + 1;
+    } else {
+      return spaced;
+    }
+  }
+}
+
+Span Scanner::ahead() const {
+  if (at_ == text_.size()) return {at_, at_};
+  Scanner after = *this;
+  while (at_letter() ? after.at_letter() : at_digit() && after.at_digit()) ++after.at_;
+  return {at_, std::max<std::uint32_t>(after.at_, at_ + first_character(text_.substr(at_)).bytes)};
+}
+
+void Scanner::expected(std::string_view wanted, std::string mend) const {
+  const std::string found = finished() ? "the expression ends here" : fmt::format("found '{}'", text(ahead()));
+  fail(ahead(), fmt::format("expected {}, but {}", wanted, found), std::move(mend));
+}
+
+std::string_view symbol_of(Operator op) {
+  return std::ranges::find(comparisons, op, &std::pair<std::string_view, Operator>::second)->first;
+}
+
+}  // namespace oddsmith::notation

@@ -1,0 +1,197 @@
+#include "notation/tumbler.hpp"
+
+#include <algorithm>
+
+namespace oddsmith::notation {
+namespace {
+
+// Each die is in a row, in a spare row and in an order, all of which may be half empty.
+constexpr std::size_t bytes_of_a_die = 3 * sizeof(RolledDie);
+
+void change_value(RolledDie& die, Outcome value) {
+  if (value != die.value.numerator && die.faces.empty()) die.faces.push_back(die.value.numerator);
+  die.value = {value};
+}
+
+}  // namespace
+
+const Roll& Tumbler::roll(const Expression& expression, Rng& rng) {
+  rng_ = &rng;
+  terms_ = throws_ = 0;
+  budget_.spend(20);
+  roll_.total = value_of(expression);
+  return roll_;
+}
+
+Ratio Tumbler::value_of(const Expression& expression) {
+  return std::visit([&](const auto& form) { return value_of(form, expression.where); }, expression.form);
+}
+
+Ratio Tumbler::value_of(const Chain& chain, Span) {
+  Ratio value = value_of(chain.operands[0]);
+  for (std::size_t i = 0; i < chain.links.size(); ++i) {
+    value = apply(chain.links[i].op, value, value_of(chain.operands[i + 1]), chain.links[i].where);
+  }
+  return value;
+}
+
+Ratio Tumbler::value_of(const Call& call, Span where) {
+  Ratio value = value_of(call.arguments[0]);
+  if (call.arguments.size() == 1) return apply(call.function, value, where);
+  for (const Expression& argument : std::span(call.arguments).subspan(1)) {
+    value = apply(operator_of(call.function), value, value_of(argument), where);
+  }
+  return value;
+}
+
+Ratio Tumbler::value_of(const Dice& dice, Span where) {
+  const std::int64_t count = dice.rolled_count ? quantity(value_of(*dice.rolled_count), "dice", where) : dice.count;
+  Sides rolled;
+  if (dice.rolled_sides) {
+    rolled = Sides::numbered(quantity(value_of(*dice.rolled_sides), "sides", where));
+    require_an_end(dice, rolled);
+  }
+  sides_ = dice.rolled_sides ? &rolled : &dice.sides;
+  reroll_of_extras_ = dice.rerolls_extras && !dice.modifiers.empty() ? dice.modifiers[0].as<Reroll>() : nullptr;
+
+  Row& row = start_term(where);
+  if (count > 1000) {
+    budget_.foresee("showing each of these dice", 10.0 * count, 1.0 * bytes_of_a_die * count - 1.0 * memory_.bytes());
+  }
+  for (std::int64_t i = 0; i < count; ++i) row.push_back({{throw_die()}});
+  const Ratio total = finish_term(dice.modifiers, where);
+  sides_ = nullptr;
+  return total;
+}
+
+Ratio Tumbler::value_of(const Group& group, Span where) {
+  Row gathered;
+  for (const Expression& member : group.members) {
+    const Ratio subtotal = value_of(member);
+    if (!group.pooled) {
+      gathered.push_back({subtotal});
+      continue;
+    }
+    const auto& modifiers = member.as<Dice>()->modifiers;
+    const bool scored = !modifiers.empty() && modifiers.back().as<Count>() != nullptr;
+    for (const RolledDie& die : roll_.terms[terms_ - 1].dice) {
+      if (die.counts()) gathered.push_back({scored ? Ratio{die.score} : die.value});
+    }
+  }
+  const Sides none;
+  sides_ = &none;
+  start_term(where) = std::move(gathered);
+  const Ratio total = finish_term(group.modifiers, where);
+  sides_ = nullptr;
+  return total;
+}
+
+Tumbler::Row& Tumbler::start_term(Span where) {
+  if (terms_ == roll_.terms.size()) roll_.terms.push_back({text_.substr(where.begin, where.end - where.begin), {}, {}});
+  Row& row = roll_.terms[terms_].dice;
+  row.clear();
+  return row;
+}
+
+Ratio Tumbler::finish_term(std::span<const Modifier> modifiers, Span where) {
+  Roll::Term& term = roll_.terms[terms_++];
+  for (const Modifier& modifier : modifiers) {
+    std::visit([&](const auto& rule) { modify(term.dice, rule); }, modifier.rule);
+  }
+  const bool scored = !modifiers.empty() && modifiers.back().as<Count>() != nullptr;
+  Ratio total;
+  for (const RolledDie& die : term.dice) {
+    if (!die.counts()) continue;
+    const Ratio value = scored ? Ratio{die.score} : die.value;
+    total = value.whole() && total.whole() ? Ratio{dice::apply(Operator::add, total.numerator, value.numerator, where)}
+                                           : apply(Operator::add, total, value, where);
+  }
+  return term.total = total;
+}
+
+Outcome Tumbler::throw_die() {
+  budget_.spend(20);
+  if (++throws_ * bytes_of_a_die > memory_.bytes()) memory_.grow(64 * bytes_of_a_die);
+  const std::vector<Outcome>& listed = sides_->listed;
+  return listed.empty() ? rng_->between(sides_->low, sides_->high) : listed[rng_->below(listed.size())];
+}
+
+Outcome Tumbler::throw_extra(Row* rerolled) {
+  Outcome face = throw_die();
+  while (reroll_of_extras_ != nullptr && passes(reroll_of_extras_->tests, {face}, *sides_)) {
+    if (rerolled != nullptr) rerolled->push_back({.value = {face}, .rerolled = true});
+    face = throw_die();
+    if (reroll_of_extras_->once) break;
+  }
+  return face;
+}
+
+void Tumbler::modify(Row& row, const Reroll& reroll) {
+  spare_.clear();
+  for (RolledDie& die : row) {
+    spare_.push_back(std::move(die));
+    while (spare_.back().counts() && passes(reroll.tests, spare_.back().value, *sides_)) {
+      spare_.back().rerolled = true;
+      spare_.push_back({{throw_die()}});
+      if (reroll.once) break;
+    }
+  }
+  std::swap(row, spare_);
+}
+
+void Tumbler::modify(Row& row, const Explosion& explosion) {
+  const Outcome loss = explosion.penetrating ? 1 : 0;
+  spare_.clear();
+  for (RolledDie& die : row) {
+    spare_.push_back(std::move(die));
+    Outcome face = spare_.back().value.numerator;
+    while (spare_.back().counts() && passes(explosion.tests, {face}, *sides_)) {
+      spare_.back().exploded = true;
+      face = throw_extra(explosion.compound ? nullptr : &spare_);
+      if (explosion.compound) {
+        RolledDie& sum = spare_.back();
+        if (sum.faces.empty()) sum.faces.push_back(sum.value.numerator);
+        sum.faces.push_back(face);
+        sum.value = {dice::apply(Operator::add, sum.value.numerator, face - loss, {})};
+      } else {
+        change_value(spare_.emplace_back(RolledDie{{face}}), face - loss);
+      }
+      if (explosion.once) break;
+    }
+  }
+  std::swap(row, spare_);
+}
+
+void Tumbler::modify(Row& row, const Clamp& clamp) {
+  for (RolledDie& die : row) {
+    if (die.counts()) change_value(die, dice::apply(clamp.op, die.value.numerator, clamp.bound, {}));
+  }
+}
+
+void Tumbler::modify(Row& row, const Selection& selection) {
+  order_.clear();
+  for (RolledDie& die : row) {
+    if (die.counts()) order_.push_back(&die);
+  }
+  const std::int64_t chosen = std::min(selection.count, std::ssize(order_));
+  const auto dropped = order_.begin() + (selection.keep ? std::ssize(order_) - chosen : chosen);
+  const bool drop_low = selection.keep == selection.highest;
+  // Of equal dice, the later ones are dropped.
+  const auto goes_first = [&](const RolledDie* a, const RolledDie* b) {
+    return a->value == b->value ? a > b : (a->value < b->value) == drop_low;
+  };
+  if (dropped - order_.begin() <= 2) {
+    std::partial_sort(order_.begin(), dropped, order_.end(), goes_first);
+  } else {
+    std::nth_element(order_.begin(), dropped, order_.end(), goes_first);
+  }
+  std::for_each(order_.begin(), dropped, [](RolledDie* die) { die->dropped = true; });
+}
+
+void Tumbler::modify(Row& row, const Count& count) {
+  for (RolledDie& die : row) {
+    if (die.counts()) die.score = score(count, die.value, *sides_);
+  }
+}
+
+}  // namespace oddsmith::notation

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "base/budget.hpp"
+#include "notation/rules.hpp"
+#include "oddsmith/roll.hpp"
+
+namespace oddsmith::notation {
+
+/// Rolls an expression and records each die. It shares no dice logic with the lowering, so each checks the other.
+///
+/// The order of its draws is frozen, because a seed must replay in every release. Terms are rolled from left to right.
+/// A term rolls its count, its sides, and then its dice. Each modifier then passes over the dice from left to right,
+/// and a die that it adds comes next. A die is one call of `Rng::between`, or of `Rng::below` for listed faces.
+class Tumbler {
+ public:
+  Tumbler(std::string_view text, Budget& budget) : text_(text), budget_(budget), memory_(budget) {}
+
+  const Roll& roll(const Expression& expression, Rng& rng);
+
+ private:
+  using Row = std::vector<RolledDie>;
+
+  Ratio value_of(const Expression& expression);
+  Ratio value_of(const Ratio& number, Span) { return number; }
+  Ratio value_of(const Dice& dice, Span where);
+  Ratio value_of(const Group& group, Span where);
+  Ratio value_of(const Chain& chain, Span where);
+  Ratio value_of(const Call& call, Span where);
+
+  Outcome throw_die();
+  /// Throws one more die for an explosion, with the rerolls that apply to it, and returns its face.
+  Outcome throw_extra(Row* rerolled);
+
+  void modify(Row& row, const Reroll& reroll);
+  void modify(Row& row, const Explosion& explosion);
+  void modify(Row& row, const Clamp& clamp);
+  void modify(Row& row, const Selection& selection);
+  void modify(Row& row, const Count& count);
+
+  /// The next term's dice, in storage that earlier rolls have already grown.
+  Row& start_term(Span where);
+  Ratio finish_term(std::span<const Modifier> modifiers, Span where);
+
+  std::string_view text_;
+  Budget& budget_;
+  Reservation memory_;
+  Rng* rng_ = nullptr;
+  Roll roll_;
+  std::size_t terms_ = 0;
+  std::size_t throws_ = 0;
+  const Sides* sides_ = nullptr;
+  const Reroll* reroll_of_extras_ = nullptr;
+  Row spare_;
+  std::vector<RolledDie*> order_;
+};
+
+}  // namespace oddsmith::notation

@@ -1,0 +1,89 @@
+#include <algorithm>
+
+#include "report/formats.hpp"
+
+namespace oddsmith::report {
+namespace {
+
+template <class Number>
+void write_field(Writer& out, const std::optional<Number>& figure) {
+  out << ',';
+  if (figure) out << *figure;
+}
+
+void write_summary(Writer& out, const Output& output, const std::string& name) {
+  for (const Output& field : output.marginals) write_summary(out, field, name + ": " + field.name);
+  if (output.is_tuple()) return;
+  out << csv_text(name);
+  write_field(out, output.mean());
+  write_field(out, output.sd());
+  write_field(out, output.min());
+  for (const double share : {0.25, 0.5, 0.75}) write_field(out, output.quantile(share));
+  write_field(out, output.max());
+  out << '\n';
+}
+
+void write_outcome(Writer& out, const Output& output, std::int64_t outcome) {
+  if (output.is_numeric()) {
+    out << output.value(outcome);
+  } else {
+    out << csv_text(output.text(outcome));
+  }
+}
+
+/// Every row has `fields` more columns, which tuples fill.
+void write_rows(Writer& out, const Output& output, View view, bool exact, std::size_t fields) {
+  const Distribution& table = output.distribution;
+  const auto outcomes = table.outcomes();
+  const std::string name = csv_text(output.name) + ',';
+  const Chances chances(table, view);
+  const std::string total = exact ? table.total() : "";
+  std::vector<Fraction> tails;
+  if (exact && view != View::exactly) tails = view == View::at_least ? table.exact_at_least() : table.exact_at_most();
+
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    write_outcome(out << name, output, outcomes[i]);
+    out << ',' << chances[i];
+    if (!tails.empty()) {
+      out << ',' << tails[i].numerator << ',' << tails[i].denominator;
+    } else if (exact) {
+      out << ',' << table.count(i) << ',' << total;
+    }
+    for (std::size_t field = 0; field < fields; ++field) {
+      out << ',';
+      if (field < output.marginals.size())
+        write_outcome(out, output.marginals[field], output.field(outcomes[i], field));
+    }
+    out << '\n';
+  }
+}
+
+/// A field's name where all the tuples agree on it.
+std::string field_heading(const Report& report, std::size_t field) {
+  const std::string* name = nullptr;
+  for (const Output& output : report.outputs) {
+    if (field >= output.marginals.size()) continue;
+    if (name != nullptr && *name != output.marginals[field].name) return "field " + std::to_string(field + 1);
+    name = &output.marginals[field].name;
+  }
+  return name != nullptr ? csv_text(*name) : "";
+}
+
+}  // namespace
+
+void write_csv(const Report& report, View view, Writer& out) {
+  if (view == View::summary) {
+    out << "output,mean,sd,min,lower_quartile,median,upper_quartile,max\n";
+    for (const Output& output : report.outputs) write_summary(out, output, output.name);
+    return;
+  }
+  out << "output,outcome," << (view == View::exactly ? "probability" : view == View::at_least ? "at_least" : "at_most");
+  if (report.exact) out << ",count,total";
+  std::size_t fields = 0;
+  for (const Output& output : report.outputs) fields = std::max(fields, output.marginals.size());
+  for (std::size_t field = 0; field < fields; ++field) out << ',' << field_heading(report, field);
+  out << '\n';
+  for (const Output& output : report.outputs) write_rows(out, output, view, report.exact, fields);
+}
+
+}  // namespace oddsmith::report

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "oddsmith/report.hpp"
+#include "report/writer.hpp"
+
+namespace oddsmith::report {
+
+void write_json(const Report& report, Writer& out);
+void write_csv(const Report& report, View view, Writer& out);
+void write_text(const Report& report, const Style& style, Writer& out);
+
+/// The probability that a view shows at each listed outcome.
+class Chances {
+ public:
+  Chances(const Distribution& distribution, View view);
+
+  [[nodiscard]] const Probability& operator[](std::size_t index) const {
+    return tails_.empty() ? plain_[index] : tails_[index];
+  }
+
+ private:
+  std::span<const Probability> plain_;
+  std::vector<Probability> tails_;
+};
+
+}  // namespace oddsmith::report

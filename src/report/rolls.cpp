@@ -1,0 +1,153 @@
+#include "oddsmith/roll.hpp"
+#include "report/chart.hpp"
+#include "report/table.hpp"
+#include "report/terminal.hpp"
+
+namespace oddsmith {
+namespace report {
+namespace {
+
+void write_value(Writer& out, const Ratio& value) {
+  if (value.whole()) {
+    out << value.numerator;
+  } else {
+    out << format_value(value);
+  }
+}
+
+void write_die(Writer& out, const RolledDie& die, bool colour) {
+  const std::string_view shade = !die.counts()                   ? ink::faint
+                                 : die.score < 0                 ? ink::red
+                                 : die.score > 0 || die.exploded ? ink::green
+                                                                 : "";
+  if (colour && !shade.empty()) out << "\x1b[" << shade << 'm';
+  if (!die.counts()) out << '(';
+  for (std::size_t i = 0; i < die.faces.size(); ++i) out << die.faces[i] << (i + 1 < die.faces.size() ? "!" : "→");
+  write_value(out, die.value);
+  if (die.exploded && die.faces.size() < 2) out << '!';
+  if (die.rerolled) out << 'r';
+  if (die.score != 0) out << (die.score > 0 ? "✓" : "✗");
+  if (!die.counts()) out << ')';
+  if (colour && !shade.empty()) out << "\x1b[0m";
+}
+
+/// The expression with each term's dice after it: "4d6kh3 [6, 5, (1), 3] + 2".
+class Working {
+ public:
+  explicit Working(std::string_view text) : text_(text) {}
+
+  void write(Writer& out, const Roll& roll, bool colour) {
+    if (pieces_.empty()) cut(roll);
+    for (std::size_t i = 0; i < roll.terms.size(); ++i) {
+      const auto& dice = roll.terms[i].dice;
+      write_json_array(out << pieces_[i], dice.size(), [&](std::size_t at) { write_die(out, dice[at], colour); });
+    }
+    out << pieces_.back();
+  }
+
+ private:
+  /// Every roll has the same terms.
+  void cut(const Roll& roll) {
+    const char* begin = text_.data();
+    for (const Roll::Term& term : roll.terms) {
+      const char* end = term.text.data() + term.text.size();
+      pieces_.push_back(piece({begin, end}) + ' ');
+      begin = end;
+    }
+    pieces_.push_back(piece({begin, text_.data() + text_.size()}));
+  }
+
+  [[nodiscard]] std::string piece(std::string_view text) const {
+    const bool touches_dice = !pieces_.empty() && !text.empty() && std::string_view(" ,)}").find(text[0]) == text.npos;
+    return (touches_dice ? " " : "") + printable(text);
+  }
+
+  std::string_view text_;
+  std::vector<std::string> pieces_;
+};
+
+void write_json_die(Writer& out, const RolledDie& die) {
+  out << "{\"value\": " << die.value;
+  if (!die.faces.empty()) {
+    write_json_array(out << ", \"faces\": ", die.faces.size(), [&](std::size_t i) { out << die.faces[i]; });
+  }
+  if (die.rerolled) out << ", \"rerolled\": true";
+  if (die.exploded) out << ", \"exploded\": true";
+  if (die.dropped) out << ", \"dropped\": true";
+  if (die.score != 0) out << ", \"score\": " << std::int64_t{die.score};
+  out << '}';
+}
+
+void write_json_roll(Writer& out, const Roll& roll, bool totals_only) {
+  out << "\n {\"total\": " << roll.total;
+  if (!roll.total.whole()) out << ", \"exact_total\": \"" << roll.total.to_string() << '"';
+  if (!totals_only) {
+    write_json_array(out << ", \"terms\": ", roll.terms.size(), [&](std::size_t i) {
+      const Roll::Term& term = roll.terms[i];
+      write_json_string(out << "{\"text\": ", term.text);
+      out << ", \"total\": " << term.total << ", \"dice\": ";
+      write_json_array(out, term.dice.size(), [&](std::size_t at) { write_json_die(out, term.dice[at]); });
+      out << '}';
+    });
+  }
+  out << '}';
+}
+
+void write_json(Writer& out, Roller& roller, Rng& rng, const RollOptions& options) {
+  write_json_string(out << "{\"expression\": ", roller.text());
+  write_json_string(out << ", \"reading\": ", roller.reading());
+  if (options.show_seed) out << ", \"seed\": \"" << rng.seed().to_string() << '"';
+  write_json_array(out << ", \"rolls\": ", options.times,
+                   [&](std::size_t) { write_json_roll(out, roller.roll(rng), options.totals_only); });
+  out << "}\n";
+}
+
+void write_csv(Writer& out, Roller& roller, Rng& rng, const RollOptions& options) {
+  std::string cell;
+  const Sink to_cell = [&](std::string_view piece) { cell += piece; };
+  Writer cell_out(to_cell);
+  Working working(roller.text());
+  out << (options.totals_only ? "total\n" : "total,dice\n");
+  for (std::uint64_t i = 0; i < options.times; ++i) {
+    const Roll& roll = roller.roll(rng);
+    out << roll.total;
+    if (!options.totals_only) {
+      cell.clear();
+      working.write(cell_out, roll, false);
+      cell_out.flush();
+      out << ',' << csv_text(cell);
+    }
+    out << '\n';
+  }
+}
+
+void write_text(Writer& out, Roller& roller, Rng& rng, const RollOptions& options, const Style& style) {
+  if (!options.totals_only)
+    write_wrapped(out, shortened(roller.reading(), 1000), style.width, ink::faint, style.colour);
+  const bool bold = style.colour && !options.totals_only;
+  Working working(roller.text());
+  for (std::uint64_t i = 0; i < options.times; ++i) {
+    const Roll& roll = roller.roll(rng);
+    if (!options.totals_only) {
+      working.write(out, roll, style.colour);
+      out << (bold ? " = \x1b[1m" : " = ");
+    }
+    write_value(out, roll.total);
+    out << (bold ? "\x1b[0m\n" : "\n");
+  }
+}
+
+}  // namespace
+}  // namespace report
+
+void write_rolls(Roller& roller, Rng& rng, const RollOptions& options, const Style& style, const Sink& sink) {
+  report::Writer out(sink);
+  switch (style.format) {
+    case Format::text: report::write_text(out, roller, rng, options, style); break;
+    case Format::json: report::write_json(out, roller, rng, options); break;
+    case Format::csv: report::write_csv(out, roller, rng, options); break;
+  }
+  out.flush();
+}
+
+}  // namespace oddsmith

@@ -1,0 +1,119 @@
+#include "report/rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace oddsmith::report {
+namespace {
+
+constexpr std::size_t longest_unfolded = 40;
+constexpr std::size_t shortest_tail = 6;
+constexpr std::size_t longest_middle = 101;  // So that a percentile die stays whole.
+constexpr double steps_in_a_middle = 45;     // At most.
+constexpr double share_of_a_tail = 0.0001;
+
+/// Unlike a double, it tells apart all 64-bit integers.
+long double position(const Ratio& value) {
+  return value.whole() ? value.numerator : static_cast<long double>(value.numerator) / value.denominator;
+}
+
+/// How many outcomes lie below `bound`, or also at it.
+std::size_t count_below(const Output& output, long double bound, bool or_at) {
+  const auto outcomes = output.distribution.outcomes();
+  const auto below = [&](std::int64_t outcome) {
+    const long double at = position(output.value(outcome));
+    return at < bound || (or_at && at == bound);
+  };
+  return std::ranges::partition_point(outcomes, below) - outcomes.begin();
+}
+
+/// The least of 1, 2 or 5 times a power of ten that reaches `size`.
+long double round_step(long double size) {
+  const long double power = std::pow(10.0L, std::floor(std::log10(size)));
+  return power * (size <= power ? 1 : size <= 2 * power ? 2 : size <= 5 * power ? 5 : 10);
+}
+
+}  // namespace
+
+std::pair<long double, long double> Rows::middle_of(const Output& output) {
+  const auto at = [&](double share) { return position(output.value(*output.distribution.quantile(share))); };
+  return {at(share_of_a_tail), at(1 - share_of_a_tail)};
+}
+
+Rows::Rows(std::span<const Output* const> outputs, bool may_fold) : outputs_(outputs) {
+  const auto is_long = [](const Output* output) { return output->distribution.size() > longest_unfolded; };
+  if (!may_fold || !outputs[0]->is_numeric() || std::ranges::none_of(outputs, is_long)) return;
+
+  lowest_ = middle_low_ = std::numeric_limits<long double>::max();
+  highest_ = middle_high_ = std::numeric_limits<long double>::lowest();
+  for (const Output* output : outputs) {
+    const auto [low, high] = middle_of(*output);
+    middle_low_ = std::min(middle_low_, low);
+    middle_high_ = std::max(middle_high_, high);
+    lowest_ = std::min(lowest_, position(output->value(output->distribution.outcomes().front())));
+    highest_ = std::max(highest_, position(output->value(output->distribution.outcomes().back())));
+    endless_below_ |= !output->distribution.min();
+    endless_above_ |= !output->distribution.max();
+  }
+  const auto in_the_middle = [&](const Output* output) {
+    return count_below(*output, middle_high_, true) - count_below(*output, middle_low_, false);
+  };
+  if (in_the_middle(std::ranges::max(outputs, {}, in_the_middle)) > longest_middle) {
+    step_ = round_step((middle_high_ - middle_low_) / steps_in_a_middle);
+    // A step holds its upper end, so d1000 has 1 to 50, 51 to 100, and so on.
+    middle_low_ = std::nextafter((std::ceil(middle_low_ / step_) - 1) * step_, highest_);
+    middle_high_ = std::ceil(middle_high_ / step_) * step_;
+  }
+  for (const Output* output : outputs) {
+    low_tail_ |= count_below(*output, middle_low_, false) >= shortest_tail;
+    high_tail_ |= output->distribution.size() - count_below(*output, middle_high_, true) >= shortest_tail;
+  }
+}
+
+bool Rows::joins(long double first, long double next) const {
+  if (low_tail_ && first < middle_low_) return next < middle_low_ && (first != lowest_ || endless_below_);
+  if (high_tail_ && first > middle_high_) return next != highest_ || endless_above_;
+  return step_ > 0 && next <= std::ceil(first / step_) * step_;
+}
+
+void Rows::for_each(const std::function<void(const Row&)>& visit) const {
+  std::vector<std::span<const std::int64_t>> outcomes;
+  outcomes.reserve(outputs_.size());
+  for (const Output* output : outputs_) outcomes.push_back(output->distribution.outcomes());
+  Row row;
+  row.slices.resize(outputs_.size());
+  const auto lowest_left = [&] {
+    std::optional<Ratio> lowest;
+    for (std::size_t i = 0; i < outputs_.size(); ++i) {
+      if (row.slices[i].end == outcomes[i].size()) continue;
+      const Ratio value = outputs_[i]->value(outcomes[i][row.slices[i].end]);
+      if (!lowest || value < *lowest) lowest = value;
+    }
+    return lowest;
+  };
+
+  for (std::optional<Ratio> next = lowest_left(); next; row.at_start = false) {
+    row.first = row.last = *next;
+    for (std::size_t i = 0; i < outputs_.size(); ++i) {
+      const Output& output = *outputs_[i];
+      auto& [begin, end] = row.slices[i];
+      begin = end;
+      if (folded()) {
+        const auto in_row = [&](std::int64_t outcome) {
+          const Ratio value = output.value(outcome);
+          return value == row.first || joins(position(row.first), position(value));
+        };
+        end = std::partition_point(outcomes[i].begin() + begin, outcomes[i].end(), in_row) - outcomes[i].begin();
+        if (end > begin) row.last = std::max(row.last, output.value(outcomes[i][end - 1]));
+      } else if (end < outcomes[i].size() && output.value(outcomes[i][end]) == row.first) {
+        ++end;
+      }
+    }
+    next = lowest_left();
+    row.at_end = !next;
+    visit(row);
+  }
+}
+
+}  // namespace oddsmith::report

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "oddsmith/report.hpp"
+
+namespace oddsmith::report {
+
+/// The rows of a table of one or more outputs. Unless it is folded, there is one for each outcome that any of them
+/// has. Folding joins each long tail into one row beside its extreme, and cuts a wide middle into equal steps.
+class Rows {
+ public:
+  struct Slice {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+  };
+  struct Row {
+    Ratio first;
+    Ratio last;
+    bool at_start = true;
+    bool at_end = false;
+    std::vector<Slice> slices;  ///< The places of this row's outcomes in each output.
+  };
+
+  Rows(std::span<const Output* const> outputs, bool may_fold);
+
+  void for_each(const std::function<void(const Row&)>& visit) const;
+
+  [[nodiscard]] bool folded() const { return low_tail_ || high_tail_ || step_ > 0; }
+  /// Whether a side goes on for ever, and its outermost row is a tail that stands for all of it.
+  [[nodiscard]] bool open_below() const { return low_tail_ && endless_below_; }
+  [[nodiscard]] bool open_above() const { return high_tail_ && endless_above_; }
+
+  /// Where all but a negligible share of an output lies.
+  static std::pair<long double, long double> middle_of(const Output& output);
+
+ private:
+  /// Whether `next` shares the row that starts at `first`.
+  [[nodiscard]] bool joins(long double first, long double next) const;
+
+  std::span<const Output* const> outputs_;
+  long double lowest_ = 0;
+  long double highest_ = 0;
+  long double middle_low_ = 0;
+  long double middle_high_ = 0;
+  long double step_ = 0;
+  bool low_tail_ = false;
+  bool high_tail_ = false;
+  bool endless_below_ = false;
+  bool endless_above_ = false;
+};
+
+}  // namespace oddsmith::report

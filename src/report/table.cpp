@@ -1,0 +1,107 @@
+#include "report/table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/format.hpp"
+#include "report/terminal.hpp"
+
+namespace oddsmith::report {
+
+Table::Table(Writer& out, std::vector<Column> columns, bool colour)
+    : out_(out), columns_(std::move(columns)), colour_(colour) {
+  columns_[0].gap_before = 0;
+  for (const Column& column : columns_) *this << column.heading;
+}
+
+Table& Table::operator<<(std::string_view cell) {
+  constexpr std::size_t cells_in_a_page = 4096;
+  text_ += cell;
+  cells_.push_back({cell.size(), columns_of(cell)});
+  columns_[column_].width = std::max(columns_[column_].width, cells_.back().width);
+  if (++column_ == columns_.size()) {
+    column_ = 0;
+    if (cells_.size() >= cells_in_a_page) write_page();
+  }
+  return *this;
+}
+
+void Table::finish() { write_page(); }
+
+void Table::write_page() {
+  const char* text = text_.data();
+  for (auto cell = cells_.begin(); cell != cells_.end(); headed_ = true) {
+    std::size_t owed = 0;  // Spaces are written only before text, so that no line ends in them.
+    for (const Column& column : columns_) {
+      const auto [bytes, width] = *cell++;
+      owed += column.gap_before + (column.left ? 0 : column.width - width);
+      if (bytes > 0) {
+        out_.spaces(std::exchange(owed, 0));
+        const std::string_view shade = !colour_ ? "" : headed_ ? column.ink : ink::faint;
+        if (shade.empty()) {
+          out_ << std::string_view(text, bytes);
+        } else {
+          out_ << painted({text, bytes}, shade, true);
+        }
+      }
+      owed += column.left ? column.width - width : 0;
+      text += bytes;
+    }
+    out_ << '\n';
+  }
+  text_.clear();
+  cells_.clear();
+}
+
+std::string format_chance(const Probability& chance, bool certain) {
+  // This runs for each of millions of rows, so it sets its few digits by hand.
+  const auto digit = [](long number) { return static_cast<char>('0' + number % 10); };
+  if (certain) return "100.000%";
+  if (chance.is_zero()) return "0";
+  if (const double value = chance.value(); value >= 0.0001) {
+    const long thousandths = std::lround(value * 100'000);
+    if (thousandths >= 100'000) return ">99.999%";
+    return std::to_string(thousandths / 1000) +
+           std::string{'.', digit(thousandths / 100), digit(thousandths / 10), digit(thousandths), '%'};
+  }
+  auto [digits, exponent] = chance.decimal();
+  long hundredths = std::lround(digits * 100);
+  if (hundredths == 1000) hundredths = 100, ++exponent;
+  return std::string{digit(hundredths / 100), '.', digit(hundredths / 10), digit(hundredths), 'e'} +
+         std::to_string(exponent);
+}
+
+std::string format_figure(double figure) {
+  const double size = std::abs(figure);
+  if (size >= 1e15 || (size < 1e-4 && size > 0)) return fmt::format("{:.4g}", figure);
+  const int decimals = size < 1 ? 6 : size < 100 ? 4 : 2;
+  std::string text = fmt::format("{:.{}f}", figure + 0.0, decimals);
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.back() == '.') text.pop_back();
+  return text;
+}
+
+std::string format_bar(double share, std::size_t width) {
+  constexpr std::array<std::string_view, 8> parts{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+  const auto eighths = static_cast<std::size_t>(std::lround(std::min(share, 1.0) * 8 * static_cast<double>(width)));
+  std::string bar;
+  for (std::size_t i = 0; i < eighths / 8; ++i) bar += "█";
+  return bar += parts[eighths % 8];
+}
+
+void write_wrapped(Writer& out, std::string_view text, std::size_t width, std::string_view ink, bool colour) {
+  while (!text.empty()) {
+    std::size_t end = std::min(text.find(' '), text.size());
+    for (std::size_t used = columns_of(text.substr(0, end)); end < text.size();) {
+      const std::size_t next = std::min(text.find(' ', end + 1), text.size());
+      used += columns_of(text.substr(end, next - end));
+      if (used > width) break;
+      end = next;
+    }
+    out << painted(text.substr(0, end), ink, colour && !ink.empty()) << '\n';
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+}
+
+}  // namespace oddsmith::report

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "report/writer.hpp"
+
+namespace oddsmith::report {
+
+/// Aligned columns of printable text. It holds a page of rows at a time, so a table of any length streams. Columns
+/// are as wide as their widest cell so far.
+class Table {
+ public:
+  struct Column {
+    std::string heading;
+    bool left = false;           ///< Or else aligned to the right.
+    std::string_view ink = {};   ///< Of the cells.
+    std::size_t width = 0;       ///< At least.
+    std::size_t gap_before = 2;  ///< Spaces.
+  };
+
+  Table(Writer& out, std::vector<Column> columns, bool colour);
+
+  /// Fills the next cell. A row ends when it is full.
+  Table& operator<<(std::string_view cell);
+
+  /// Must be called at the end.
+  void finish();
+
+ private:
+  struct Cell {
+    std::size_t bytes;
+    std::size_t width;
+  };
+
+  void write_page();
+
+  Writer& out_;
+  std::vector<Column> columns_;
+  bool colour_;
+  bool headed_ = false;
+  std::size_t column_ = 0;
+  std::string text_;
+  std::vector<Cell> cells_;
+};
+
+/// A probability for people: "12.500%", or under 0.01% the plain number, "7.06e-779". Only certainty is "100.000%".
+std::string format_chance(const Probability& chance, bool certain);
+
+/// A figure to about six digits, without trailing zeros.
+std::string format_figure(double figure);
+
+/// A bar that fills `share` of `width` columns, to an eighth of a column.
+std::string format_bar(double share, std::size_t width);
+
+/// Writes printable text in lines of at most `width` columns, broken at spaces.
+void write_wrapped(Writer& out, std::string_view text, std::size_t width, std::string_view ink, bool colour);
+
+}  // namespace oddsmith::report
