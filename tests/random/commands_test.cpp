@@ -133,15 +133,51 @@ TEST_F(Commands, ShuffleAgreesWithShuf) {
   save("long", std::string(65'533, 'a') + "\n" + std::string(65'534, 'b') + "\nc\n" + std::string(300'000, 'd'));
   save("empty", "");
   run("seq 50000 >many; echo only >one");
-  for (const std::string arguments : {"odd", "- <odd", "<odd", "long", "many", "empty", "-z odd", "--zero-terminated long",
-                                      "-n 99 odd", "-n 9 long", "-n 50000 many", "-zn 9 odd", "-n 0 missing", "-n 1 empty",
-                                      "-n 99999999999999999999999 odd", "-i 3-17", "-i0-0", "-i 5-4", "--input-range=1-3 -z",
-                                      "-i 1-5 --head-count=9", "-i 99999990-100000010", "-e", "-e a '' 'b c' a",
-                                      "--echo -z -- -n x", "-e 'two\nlines' x", "-rn 5 one", "-r -n 7 -n 3 -n 5 -e x",
-                                      "--repeat -n 2000 -i 7-7", "-r -n 0 empty", "-r empty", "-r -e", "-r -i 1-0", "-i 5-3",
-                                      "-i 1-3 -i 1-3", "-i 1-3 odd", "-e -i 1-3", "odd odd", "-n x odd", "-n -1 odd",
-                                      "-i 1", "-o a -o b odd", "missing", "odd -o made && cat made",
-                                      "--output=made empty && cat made", "-n 0 -o made && cat made"}) {
+  for (const std::string arguments : {"odd",
+                                      "- <odd",
+                                      "<odd",
+                                      "long",
+                                      "many",
+                                      "empty",
+                                      "-z odd",
+                                      "--zero-terminated long",
+                                      "-n 99 odd",
+                                      "-n 9 long",
+                                      "-n 50000 many",
+                                      "-zn 9 odd",
+                                      "-n 0 missing",
+                                      "-n 1 empty",
+                                      "-n 99999999999999999999999 odd",
+                                      "-i 3-17",
+                                      "-i0-0",
+                                      "-i 5-4",
+                                      "--input-range=1-3 -z",
+                                      "-i 1-5 --head-count=9",
+                                      "-i 99999990-100000010",
+                                      "-e",
+                                      "-e a '' 'b c' a",
+                                      "--echo -z -- -n x",
+                                      "-e 'two\nlines' x",
+                                      "-rn 5 one",
+                                      "-r -n 7 -n 3 -n 5 -e x",
+                                      "--repeat -n 2000 -i 7-7",
+                                      "-r -n 0 empty",
+                                      "-r empty",
+                                      "-r -e",
+                                      "-r -i 1-0",
+                                      "-i 5-3",
+                                      "-i 1-3 -i 1-3",
+                                      "-i 1-3 odd",
+                                      "-e -i 1-3",
+                                      "odd odd",
+                                      "-n x odd",
+                                      "-n -1 odd",
+                                      "-i 1",
+                                      "-o a -o b odd",
+                                      "missing",
+                                      "odd -o made && cat made",
+                                      "--output=made empty && cat made",
+                                      "-n 0 -o made && cat made"}) {
     const Outcome theirs = run("echo old >made; shuf " + arguments);
     const Outcome ours = run("echo old >made; shuffle " + arguments);
     const char terminator = arguments.find("-z") != std::string::npos ? '\0' : '\n';
@@ -154,7 +190,8 @@ TEST_F(Commands, ShuffleAgreesWithShuf) {
 TEST_F(Commands, ShuffleGivesOneOrderForAFileAndAPipe) {
   run("seq 100000 >lines");
   for (const std::string flags : {"", "-n 70", "-r -n 70"}) {
-    EXPECT_TRUE(run("shuffle lines --seed 1 " + flags).out == run("cat lines | shuffle --seed 1 " + flags).out) << flags;
+    EXPECT_TRUE(run("shuffle lines --seed 1 " + flags).out == run("cat lines | shuffle --seed 1 " + flags).out)
+        << flags;
   }
 }
 
@@ -198,7 +235,8 @@ TEST_F(Commands, ShuffleOntoItsInputKeepsLinksAndPermissions) {
 TEST_F(Commands, ShuffleOntoItsInputLosesNothingWhenTheWriteFails) {
   run("seq 100000 >lines");
   const std::string before = load("lines");
-  for (const std::string script : {"shuffle lines -o lines", "shuffle -o ./lines <lines", "cat lines | shuffle -o lines"}) {
+  for (const std::string script :
+       {"shuffle lines -o lines", "shuffle -o ./lines <lines", "cat lines | shuffle -o lines"}) {
     expect_refusal("ulimit -f 16; " + script, 1, "cannot write");
     EXPECT_TRUE(load("lines") == before) << script;
     EXPECT_EQ(run("ls -A").out, "err\nlines\nout\n");
