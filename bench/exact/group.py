@@ -49,9 +49,12 @@ def against_icepool() -> Iterator[Row]:
     def highest(kept: int, count: int, sides: int) -> object:
         return icepool.d(sides).pool(count).highest(kept).sum()
 
+    def forget() -> None:
+        """Icepool remembers results in its evaluator. Its other caches stay warm."""
+        getattr(sum_evaluator, "_cache", {}).clear()
+
     for kept, count, sides in ((3, 4, 6), (5, 10, 10), (10, 50, 20)):
-        # Icepool remembers results in its evaluator. Its other caches stay warm.
-        theirs = best_time(partial(highest, kept, count, sides), before=sum_evaluator._cache.clear)
+        theirs = best_time(partial(highest, kept, count, sides), before=forget)
         work = f"highest {kept} of {count}d{sides}"
         yield Row(work, ours("highest", kept, count, sides), "Icepool", theirs, 300)
         yield Row(f"exact counts of {work}", ours("highest_counts", kept, count, sides), "Icepool", theirs)

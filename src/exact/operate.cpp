@@ -1,6 +1,8 @@
 #include "exact/operate.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <optional>
 
 #include "exact/accumulator.hpp"
 #include "exact/sum.hpp"
@@ -124,8 +126,13 @@ template <class W>
 Table<W> operate_pairwise(Operator op, const Table<W>& a, const Table<W>& b, Budget& budget, Span where) {
   const double pairs = 1.0 * a.size() * b.size();
   budget.foresee("this operation on two dice", pairs * product_steps(a.total, b.total) / 2, 0);
-  Accumulator<W> sums(budget);
   const dice::Bounds bounds = dice::apply(op, dice::Bounds{a.low(), a.high()}, dice::Bounds{b.low(), b.high()});
+  const std::uint64_t windows = distance(bounds.low, bounds.high) / window_outcomes;
+  if ((op == Operator::add || op == Operator::multiply) && bounds.known() && windows > 2 && pairs > window_outcomes &&
+      windows < 4 * std::max(a.size(), b.size())) {
+    return a.size() < b.size() ? operate_by_windows(op, a, b, budget) : operate_by_windows(op, b, a, budget);
+  }
+  Accumulator<W> sums(budget);
   sums.expect(bounds.low, bounds.high, pairs);
   for (std::size_t i = 0; i < a.size(); ++i) {
     for (std::size_t j = 0; j < b.size(); ++j) {
@@ -133,6 +140,49 @@ Table<W> operate_pairwise(Operator op, const Table<W>& a, const Table<W>& b, Bud
     }
   }
   return sums.take();
+}
+
+template <class W>
+Table<W> operate_by_windows(Operator op, const Table<W>& a, const Table<W>& b, Budget& budget) {
+  const bool product = op == Operator::multiply;
+  std::vector<std::size_t> done(a.size());
+  std::vector<W> sums(window_outcomes);
+  std::vector<std::uint64_t> used(window_outcomes / 64);
+  Table<W> result;
+  Reservation memory(budget);
+  std::size_t heap = 0;
+  std::optional<Outcome> next = dice::apply(op, dice::Bounds{a.low(), a.high()}, dice::Bounds{b.low(), b.high()}).low;
+  while (next) {
+    const Outcome base = *std::exchange(next, std::nullopt);
+    for (std::size_t i = 0; i < a.size(); ++i) {
+      const Outcome x = a.outcomes[i];
+      const W factor = a.weights[i];
+      std::size_t count = done[i];
+      for (; count < b.size(); ++count) {
+        const std::size_t j = product && x < 0 ? b.size() - 1 - count : count;
+        const Outcome outcome = product ? x * b.outcomes[j] : x + b.outcomes[j];
+        const std::uint64_t slot = distance(base, outcome);
+        if (slot >= window_outcomes) {
+          next = std::min(outcome, next.value_or(outcome));
+          break;
+        }
+        add_product(sums[slot], factor, b.weights[j]);
+        used[slot / 64] |= std::uint64_t{1} << slot % 64;
+      }
+      budget.spend(2 + (count - done[i]) * product_steps(factor, b.total));
+      done[i] = count;
+    }
+    for (std::size_t word = 0; word < used.size(); ++word) {
+      for (; used[word] != 0; used[word] &= used[word] - 1) {
+        const std::size_t slot = 64 * word + std::countr_zero(used[word]);
+        heap += heap_bytes(sums[slot]);
+        result.append(advanced(base, slot), std::exchange(sums[slot], W()));
+      }
+    }
+    memory.resize(static_cast<std::size_t>(2 * table_bytes<W>(result.size() + window_outcomes, 1)) + heap);
+  }
+  result.recount();
+  return result;
 }
 
 template <class W>
@@ -185,6 +235,7 @@ Table<W> filter(const Table<W>& die, const dice::Staircase& set, bool inside, Bu
 #define INSTANTIATE(W)                                                                           \
   template Table<W> operate(Operator, const Table<W>&, const Table<W>&, Budget&, Span);          \
   template Table<W> operate_pairwise(Operator, const Table<W>&, const Table<W>&, Budget&, Span); \
+  template Table<W> operate_by_windows(Operator, const Table<W>&, const Table<W>&, Budget&); \
   template Table<W> negated(const Table<W>&, Budget&, Span);                                     \
   template Table<W> look_up(const Table<W>&, const dice::Staircase&, Budget&);                   \
   template Table<W> filter(const Table<W>&, const dice::Staircase&, bool, Budget&);

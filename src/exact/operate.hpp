@@ -13,6 +13,12 @@ Table<W> operate(Operator op, const Table<W>& a, const Table<W>& b, Budget& budg
 template <class W>
 Table<W> operate_pairwise(Operator op, const Table<W>& a, const Table<W>& b, Budget& budget, Span where);
 
+/// The same for a sum or product that cannot overflow and is spread widely. Each outcome of `a` gives a sorted row of
+/// results, so they can be gathered one window at a time, in the cache and already in order.
+template <class W>
+Table<W> operate_by_windows(Operator op, const Table<W>& a, const Table<W>& b, Budget& budget);
+inline constexpr std::size_t window_outcomes = 1 << 14;
+
 template <class W>
 Table<W> negated(const Table<W>& die, Budget& budget, Span where);
 

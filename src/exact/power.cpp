@@ -69,52 +69,71 @@ Row<Natural> fair_counts(std::uint64_t s, std::uint64_t n, Budget& budget) {
   return {std::move(row), power(Natural(s), n)};
 }
 
-/// The recurrence in `Float`, which is scaled down as it grows to stay the significand of a Real.
+/// The recurrence in `Float`, which is scaled down as it grows, to stay the significand of a Real.
 template <class Float>
-Row<Real> fair_chances(std::uint64_t s, std::uint64_t n, Budget& budget) {
-  long double first = 1;
-  std::int64_t twos = 0;
-  for (int bit = std::bit_width(n) - 1; bit >= 0; --bit) {
-    int more = 0;
-    first = std::frexp(first * first / ((n >> bit) % 2 == 1 ? s : 1), &more);
-    twos = 2 * twos + more;
+class FairRecurrence {
+ public:
+  FairRecurrence(std::uint64_t sides, std::uint64_t count) : sides_(sides), count_(count), recent_(sides) {
+    long double first = 1;
+    std::int64_t twos = 0;
+    for (int bit = static_cast<int>(std::bit_width(count)) - 1; bit >= 0; --bit) {
+      int more = 0;
+      first = std::frexp(first * first / ((count >> bit) % 2 == 1 ? sides : 1), &more);
+      twos = 2 * twos + more;
+    }
+    exponent_ = Real(static_cast<double>(first), twos).exponent();
+    recent_[0] = std::ldexp(first, static_cast<int>(twos - exponent_));
   }
-  std::int64_t exponent = Real(static_cast<double>(first), twos).exponent();
-  Float last = std::ldexp(first, static_cast<int>(twos - exponent));
 
-  const std::size_t length = n * (s - 1) + 1;
-  const std::size_t half = (length + 1) / 2;
-  std::vector<Real> row(length);
-  row.front() = row.back() = Real(static_cast<double>(last), exponent);
-  std::vector<Float> recent(s);  // p[k - s] is at k % s.
-  recent[0] = last;
-  Float oldest = 0;
-  const Float count = n;
-  const Float falling = n * s + s;
-  const Float rising = n * s - n + s + 1;
-  Float place = 1;
-  for (std::size_t k = 1, slot = 1; k < half;) {
-    const std::size_t end = std::min(half, k + 4096);
-    for (; k < end; ++k, ++place) {
+  Row<Real> run(Budget& budget) {
+    std::vector<Real> row(count_ * (sides_ - 1) + 1);
+    const std::size_t half = (row.size() + 1) / 2;
+    for (std::size_t k = 0;; k = advance(row, k, std::min(half, k + 4096))) {
+      Float& last = recent_[k % sides_];
+      row[k] = row[row.size() - 1 - k] = Real(static_cast<double>(last), exponent_);
+      if (k + 1 == half) return {std::move(row), Real(1)};
+      budget.spend(4096);
+      if (row[k].exponent() <= exponent_) continue;
+      for (Float& value : recent_) value *= 0x1p-512;
+      oldest_ *= 0x1p-512;
+      exponent_ += Real::exponent_step;
+    }
+  }
+
+ private:
+  /// Goes on from place `k` until the one before `end`, or one whose value is no significand, and returns that place.
+  /// Calling nothing here keeps the values in registers.
+  [[gnu::noinline]] std::size_t advance(std::span<Real> row, std::size_t k, std::size_t end) {
+    const Float growing = count_ - 1;
+    const Float falling = count_ * sides_ + sides_;
+    const Float rising = count_ * sides_ - count_ + sides_ + 1;
+    const std::int64_t exponent = exponent_;
+    const std::span<Float> recent = recent_;
+    std::size_t slot = k % sides_;
+    Float last = recent[slot];
+    Float oldest = oldest_;
+    for (Float place = k; k + 1 < end;) {
+      ++k, ++place;
+      if (++slot == recent.size()) slot = 0;
       const Float share = 1 / place;
       const Float older = recent[slot];
-      last = (count + place - 1) * share * last + ((rising - place) * oldest - (falling - place) * older) * share;
+      last = (growing + place) * share * last + ((rising - place) * oldest - (falling - place) * older) * share;
       oldest = older;
       recent[slot] = last;
-      if (++slot == s) slot = 0;
-      if (static_cast<double>(last) >= 0x1p256) [[unlikely]] {
-        for (Float& value : recent) value *= 0x1p-512;
-        last *= 0x1p-512;
-        oldest *= 0x1p-512;
-        exponent += Real::exponent_step;
-      }
       const auto value = static_cast<double>(last);
-      row[k] = row[length - 1 - k] = value >= 0x1p-256 ? Real::from_parts(value, exponent) : Real(value, exponent);
+      if (!(value >= 0x1p-256 && value < 0x1p256)) break;
+      row[k] = row[row.size() - 1 - k] = Real::from_parts(value, exponent);
     }
-    budget.spend(4 * 4096);
+    oldest_ = oldest;
+    return k;
   }
-  return {std::move(row), Real(1)};
-}
+
+  std::uint64_t sides_;
+  std::uint64_t count_;
+  std::vector<Float> recent_;  ///< p[k] is at k % sides.
+  Float oldest_ = 0;           ///< The value that left `recent_` last.
+  std::int64_t exponent_;
+};
 
 /// For totals that a double holds exactly: adds one die at a time, in machine words.
 template <class W>
@@ -143,9 +162,9 @@ Row<W> fair_power(std::uint64_t sides, std::uint64_t count, Budget& budget) {
   if constexpr (is_exact<W>) {
     return fair_counts(sides, count, budget);
   } else if (count * (sides - 1) <= longest_in_doubles) {
-    return fair_chances<double>(sides, count, budget);
+    return FairRecurrence<double>(sides, count).run(budget);
   } else {
-    return fair_chances<long double>(sides, count, budget);
+    return FairRecurrence<long double>(sides, count).run(budget);
   }
 }
 

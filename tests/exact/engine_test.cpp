@@ -84,6 +84,45 @@ TEST(Binary, AgreesWithEveryPair) {
   }
 }
 
+TEST(Binary, AgreesWithEveryPairWhenResultsAreSpreadWidely) {
+  Faces a;
+  Faces b;
+  for (Outcome i = -60; i < 90; ++i) {
+    a.push_back(i * std::abs(i) * 4 + i % 3);
+    b.push_back(i / 4 + i % 2 * 7);
+  }
+  for (const auto& [op, other] : {std::pair{Operator::add, a}, {Operator::subtract, a}, {Operator::multiply, b}}) {
+    const auto make = [&, op = op, other = other](Session& s) {
+      return s.graph.binary(op, s.graph.faces(a), s.graph.faces(other), {});
+    };
+    EXPECT_TRUE(solves_to(make, combine(op, counts_of(a), counts_of(other))));
+  }
+}
+
+TEST(Binary, GathersTheTermsOfALongSum) {
+  for_all([] {
+    const std::vector<Faces> dice{{1, 2, 3}, {pick(-3, 3)}, {0, 2, 2, 5}};
+    std::vector<std::array<std::int64_t, 3>> terms(pick(10, 24));
+    Counts expected{{0, 1}};
+    for (auto& [kind, count, form] : terms) {
+      kind = pick(0, 2), count = pick(1, 2), form = pick(0, 5);
+      const Counts term = sum_by_two_rows(count, dice[kind]);
+      const Operator op = form < 2 ? Operator::subtract : Operator::add;
+      expected = form % 2 == 0 ? combine(op, expected, term) : combine(op, term, expected);
+    }
+    const auto make = [&](Session& s) {
+      Die sum = s.graph.constant(0);
+      for (const auto& [kind, count, form] : terms) {
+        const Die term = s.graph.pool(count, s.graph.faces(dice[kind]), {});
+        const Operator op = form < 2 ? Operator::subtract : Operator::add;
+        sum = form % 2 == 0 ? s.graph.binary(op, sum, term, {}) : s.graph.binary(op, term, sum, {});
+      }
+      return sum;
+    };
+    return solves_to(make, expected);
+  });
+}
+
 TEST(Binary, ReachesBothEndsOfTheOutcomes) {
   const Faces ends{dice::lowest_outcome, -1, dice::highest_outcome - 3};
   for (const Operator op : {Operator::add, Operator::maximum, Operator::less, Operator::divide}) {
