@@ -10,6 +10,7 @@
 #include "exact/moments.hpp"
 #include "exact/operate.hpp"
 #include "exact/sum.hpp"
+#include "exact/summands.hpp"
 
 namespace oddsmith::exact {
 namespace {
@@ -31,6 +32,8 @@ void for_each_need(const Node& node, Visit visit) {
     for (const auto& [die, reading] : call->arguments) {
       reading == dice::Argument::Reading::roll && die->size > 1 ? visit_dice(die) : visit(die);
     }
+  } else if (const std::vector<Summand> terms = summands(node); !terms.empty()) {
+    for (const Summand& term : terms) visit(*term.die);
   } else {
     dice::for_each_operand(node.recipe, visit);
   }
@@ -41,8 +44,9 @@ void for_each_need(const Node& node, Visit visit) {
 template <class W>
 void release_operands(const Node& node) {
   constexpr std::size_t bytes_worth_keeping = 1 << 20;
-  if (node.as<dice::Pool>() || node.as<dice::Keep>()) return;  // A pool's dice serve each keep and each call on it.
-  dice::for_each_operand(node.recipe, [](const Die& operand) {
+  // A pool's dice serve each keep and each call on it.
+  if (node.as<dice::Pool>() || node.as<dice::Keep>() || node.as<dice::Expansion>()) return;
+  for_each_need(node, [](const Die& operand) {
     Solution<W>* const solution = Solution<W>::of(*operand);
     if (solution == nullptr || operand->open || operand->as<dice::Mixture>() || operand->as<dice::Expansion>()) return;
     if (++solution->uses >= operand->handles && solution->memory.bytes() * (operand->depth + 1) > bytes_worth_keeping) {
@@ -109,6 +113,8 @@ SharedTable<W> EngineOver<W>::work_out(const Node& node) {
   if (const auto* range = node.as<dice::Range>()) return share(Table<W>::uniform(range->low, range->high, budget_));
   if (const auto* faces = node.as<dice::Faces>()) return share(listed<W>(*faces));
 
+  if (const std::vector<Summand> terms = summands(node); !terms.empty()) return share(total_of(terms, where));
+
   // Only a kept call can turn out to be empty this late.
   bool hollow = node.empty();
   for_each_need(node, [&](const Die& need) { hollow |= Solution<W>::of(*need)->table->empty(); });
@@ -172,6 +178,21 @@ Table<W> EngineOver<W>::total_of(const dice::Pool::Group& group, Span where) {
     return sum_of_fair<W>(group.count, fair->low, fair->high, budget_, where);
   }
   return sum_of(group.count, *table(group.die), budget_, where);
+}
+
+template <class W>
+Table<W> EngineOver<W>::total_of(std::span<const Summand> terms, Span where) {
+  Table<W> sum;
+  Reservation held(budget_);
+  for (const auto& [die, count] : terms) {
+    const SharedTable<W> each = table(*die);
+    if (each->empty()) continue;
+    Table<W> term = sum_of(std::abs(count), *each, budget_, where);
+    if (count < 0) term = negated(term, budget_, where);
+    sum = sum.empty() ? std::move(term) : add(sum, term, budget_, where);
+    held.resize(sum.bytes());
+  }
+  return sum;
 }
 
 template <class W>

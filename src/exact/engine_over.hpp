@@ -4,6 +4,7 @@
 
 #include "exact/dealer.hpp"
 #include "exact/engine.hpp"
+#include "exact/summands.hpp"
 
 namespace oddsmith::exact {
 
@@ -59,6 +60,7 @@ class EngineOver final : public Engine {
   /// Solves one node whose operands are solved.
   SharedTable<W> work_out(const dice::Node& node);
   Table<W> total_of(const dice::Pool::Group& group, Span where);
+  Table<W> total_of(std::span<const Summand> terms, Span where);
   Dice<W> dice_of(const dice::Pool::Group& group);
 
   dice::Graph& graph_;

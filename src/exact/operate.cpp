@@ -235,7 +235,7 @@ Table<W> filter(const Table<W>& die, const dice::Staircase& set, bool inside, Bu
 #define INSTANTIATE(W)                                                                           \
   template Table<W> operate(Operator, const Table<W>&, const Table<W>&, Budget&, Span);          \
   template Table<W> operate_pairwise(Operator, const Table<W>&, const Table<W>&, Budget&, Span); \
-  template Table<W> operate_by_windows(Operator, const Table<W>&, const Table<W>&, Budget&); \
+  template Table<W> operate_by_windows(Operator, const Table<W>&, const Table<W>&, Budget&);     \
   template Table<W> negated(const Table<W>&, Budget&, Span);                                     \
   template Table<W> look_up(const Table<W>&, const dice::Staircase&, Budget&);                   \
   template Table<W> filter(const Table<W>&, const dice::Staircase&, bool, Budget&);

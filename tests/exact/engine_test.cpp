@@ -62,7 +62,8 @@ TEST(Sum, KeepsItsTailsForThousandsOfLoadedDice) {
   for (const Faces& faces : {Faces{0, 0, 0, 1, 2, 2, 3, 5, 5}, Faces{0, 3, 3, 7}, Faces{1, 1, 1, 4}}) {
     EXPECT_TRUE(arithmetics_agree([&](Session& s) { return s.graph.pool(2001, s.graph.faces(faces), {}); }));
   }
-  EXPECT_TRUE(arithmetics_agree([](Session& s) { return s.graph.binary(Operator::subtract, s.d(700, 6), s.d(400, 8), {}); }));
+  EXPECT_TRUE(
+      arithmetics_agree([](Session& s) { return s.graph.binary(Operator::subtract, s.d(700, 6), s.d(400, 8), {}); }));
 }
 
 TEST(Sum, OfAMillionDiceAddsUpToOne) {
@@ -166,7 +167,8 @@ TEST(Keep, KeepsItsTailsForLargePools) {
   for (const dice::Keep::Run run : {dice::Keep::Run{0, 12, 1}, {99, 1, 1}, {140, 6, 1}, {290, 10, 1}, {0, 1, 1}}) {
     EXPECT_TRUE(arithmetics_agree([&](Session& s) { return s.graph.keep(s.d(300, 20), {&run, 1}, {}); })) << run.first;
   }
-  EXPECT_TRUE(arithmetics_agree([](Session& s) { return s.graph.keep_lowest(s.graph.pool(30, s.d(9, 6), {}), 4, {}); }));
+  EXPECT_TRUE(
+      arithmetics_agree([](Session& s) { return s.graph.keep_lowest(s.graph.pool(30, s.d(9, 6), {}), 4, {}); }));
 }
 
 TEST(Keep, NeverSolvesTheTotalOfItsPool) {
@@ -186,7 +188,8 @@ TEST(Repeat, AgreesWithEachCountInTurn) {
       const mpz_class scale = total_of(sum_by_two_rows(6, faces)) / total_of(sums);
       for (const auto& [sum, ways] : sums) expected[count < 0 ? -sum : sum] += ways * scale;
     }
-    return solves_to([&](Session& s) { return s.graph.repeat(s.graph.faces(counts), s.graph.faces(faces), {}); }, expected);
+    return solves_to([&](Session& s) { return s.graph.repeat(s.graph.faces(counts), s.graph.faces(faces), {}); },
+                     expected);
   });
 }
 
@@ -217,8 +220,10 @@ TEST(LookupAndFilter, AgreeWithEachFace) {
       ++looked_up[table(face)];
       if (table(face) != 0) ++accepted[face];
     }
-    const auto first = solves_to([&](Session& s) { return s.graph.lookup(s.graph.faces(faces), table, {}); }, looked_up);
-    return first ? solves_to([&](Session& s) { return s.graph.filter(s.graph.faces(faces), table, {}); }, accepted) : first;
+    const auto first =
+        solves_to([&](Session& s) { return s.graph.lookup(s.graph.faces(faces), table, {}); }, looked_up);
+    return first ? solves_to([&](Session& s) { return s.graph.filter(s.graph.faces(faces), table, {}); }, accepted)
+                 : first;
   });
 }
 
@@ -239,7 +244,8 @@ TEST(Expand, VisitsSortedRollsInOrderWithTheirWeights) {
       const std::vector<Group> groups = pick_pool(mixed);
       const bool highest_first = pick(0, 1) == 1;
       std::map<Faces, mpz_class> rolls;
-      for (const auto& [roll, ways] : all_rolls(groups)) rolls[highest_first ? roll : Faces(roll.rbegin(), roll.rend())] = ways;
+      for (const auto& [roll, ways] : all_rolls(groups))
+        rolls[highest_first ? roll : Faces(roll.rbegin(), roll.rend())] = ways;
       const bool descending = highest_first && rolls.begin()->first.size() > 1;
       // A branch gives its number in the order, which is right only if it shows the roll that is due.
       std::vector<Faces> due;
@@ -252,7 +258,9 @@ TEST(Expand, VisitsSortedRollsInOrderWithTheirWeights) {
       return solves_to(
           [&](Session& s) {
             Outcome seen = 0;
-            BodyOf body([&](auto drawn, auto) { return number(std::ranges::equal(drawn[0].roll, due.at(seen)) ? seen++ : -1); });
+            BodyOf body([&](auto drawn, auto) {
+              return number(std::ranges::equal(drawn[0].roll, due.at(seen)) ? seen++ : -1);
+            });
             const Argument pool{pool_of(s.graph, groups), Argument::Reading::roll};
             return s.engine->expand({&pool, 1}, body, highest_first, {});
           },
@@ -295,7 +303,8 @@ TEST(Expand, MixesNumbersAndDiceAndLeavesOutDroppedBranches) {
 }
 
 TEST(Expand, SolvesAKeptCallWhenItIsNeeded) {
-  const auto body = std::make_shared<BodyOf>([](auto drawn, auto) { return number(drawn[0].roll[0] - drawn[0].roll[1]); });
+  const auto body =
+      std::make_shared<BodyOf>([](auto drawn, auto) { return number(drawn[0].roll[0] - drawn[0].roll[1]); });
   EXPECT_TRUE(solves_to(
       [&](Session& s) {
         const Die call = s.graph.unique(dice::Expansion{{{s.d(2, 3), Argument::Reading::roll}}, body, true},

@@ -25,7 +25,8 @@ mpz_class pick_integer() {
 
 AssertionResult close(std::span<const Real> actual, std::span<const Real> expected, double tolerance) {
   for (std::size_t i = 0; i < expected.size(); ++i) {
-    if (expected[i].is_zero() ? actual[i].is_zero() : std::abs((actual[i] / expected[i]).value() - 1) <= tolerance) continue;
+    if (expected[i].is_zero() ? actual[i].is_zero() : std::abs((actual[i] / expected[i]).value() - 1) <= tolerance)
+      continue;
     return AssertionFailure() << actual[i].to_string() << " at " << i << " is not " << expected[i].to_string();
   }
   return AssertionSuccess();
@@ -48,9 +49,9 @@ TEST(Natural, AgreesWithGmp) {
       add_product(sum, b, c);
       Natural twice = sum;
       twice += twice;
-      const bool right = to_gmp(a) == x && to_gmp(a + b) == x + y && to_gmp(a * b) == x * y && to_gmp(sum) == x + y * z &&
-                         to_gmp(twice) == 2 * (x + y * z) && a + b - b == a && (b.is_zero() || a * b / b == a) &&
-                         to_gmp(gcd(a, b)) == gcd(x, y) && (a < b) == (x < y);
+      const bool right = to_gmp(a) == x && to_gmp(a + b) == x + y && to_gmp(a * b) == x * y &&
+                         to_gmp(sum) == x + y * z && to_gmp(twice) == 2 * (x + y * z) && a + b - b == a &&
+                         (b.is_zero() || a * b / b == a) && to_gmp(gcd(a, b)) == gcd(x, y) && (a < b) == (x < y);
       return AssertionResult(right);
     });
   }
@@ -170,8 +171,15 @@ TEST(Power, MillerAgreesWithSchoolbook) {
 
 TEST(Power, FairRecurrenceHoldsItsAccuracy) {
   Budget budget;
-  for (const auto& [count, sides] : std::vector<std::pair<int, int>>{
-           {20000, 2}, {10000, 3}, {8000, 6}, {1000, 100}, {2100, 100}, {60, 3000}, {8, 25000}, {4, 60000}, {5, 200000}}) {
+  for (const auto& [count, sides] : std::vector<std::pair<int, int>>{{20000, 2},
+                                                                     {10000, 3},
+                                                                     {8000, 6},
+                                                                     {1000, 100},
+                                                                     {2100, 100},
+                                                                     {60, 3000},
+                                                                     {8, 25000},
+                                                                     {4, 60000},
+                                                                     {5, 200000}}) {
     const Row<Natural> counts = fair_power<Natural>(sides, count, budget);
     std::vector<Real> expected;
     expected.reserve(counts.weights.size());
@@ -185,7 +193,8 @@ TEST(Keep, AllMethodsAgreeOnLargerPools) {
     Budget budget;
     const auto pick_dice = [](std::int64_t most) {
       Table<Natural> die;
-      for (std::int64_t face = pick(-2, 1), end = face + pick(2, 6); face < end; ++face) die.append(face, Natural(pick(1, 3)));
+      for (std::int64_t face = pick(-2, 1), end = face + pick(2, 6); face < end; ++face)
+        die.append(face, Natural(pick(1, 3)));
       die.recount();
       return Dice<Natural>{pick(2, most), std::make_shared<const Table<Natural>>(die), {}};
     };

@@ -32,7 +32,8 @@ Faces pick_faces(int most) {
 }
 
 AssertionResult matches(const Distribution& actual, const Counts& expected, double tolerance) {
-  if (actual.size() != expected.size()) return AssertionFailure() << actual.size() << " outcomes, not " << expected.size();
+  if (actual.size() != expected.size())
+    return AssertionFailure() << actual.size() << " outcomes, not " << expected.size();
   mpz_class total;
   mpz_class factor;
   for (const auto& [outcome, count] : expected) {

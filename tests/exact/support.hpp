@@ -39,7 +39,9 @@ class BodyOf : public dice::Body {
  public:
   using Function = std::function<dice::Branch(std::span<const dice::Drawn>, std::size_t)>;
   explicit BodyOf(Function function) : function_(std::move(function)) {}
-  dice::Branch run(std::span<const dice::Drawn> drawn, std::size_t changed) override { return function_(drawn, changed); }
+  dice::Branch run(std::span<const dice::Drawn> drawn, std::size_t changed) override {
+    return function_(drawn, changed);
+  }
 
  private:
   Function function_;
