@@ -108,6 +108,7 @@ std::vector<std::string> sample_lines(Input& input, char terminator, std::uint64
   Reservoir<std::string> kept(count);
   const random::LargeArray<char> room(piece_bytes);
   std::string unfinished;  // The start of a line that the last piece cut.
+  std::size_t held = 0;    // Once the sample is full, lines only take the place of others.
   while (const std::size_t got = input.read(room.span())) {
     std::string_view piece(room.span().data(), got);
     if (const std::size_t end = piece.find(terminator); end != piece.npos) {
@@ -122,6 +123,8 @@ std::vector<std::string> sample_lines(Input& input, char terminator, std::uint64
     });
     unfinished += piece.substr(begin);
     budget.spend(got);
+    held += kept.size() < count ? got : 0;
+    budget.foresee("the sample", 0, static_cast<double>(held + kept.size() * sizeof(std::string) + unfinished.size()));
   }
   if (!unfinished.empty()) kept.offer(unfinished, rng);
   return std::move(kept).finish(rng);

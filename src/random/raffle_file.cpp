@@ -29,7 +29,7 @@ constexpr std::string_view header_mend = "if the file has a header, call its col
 constexpr std::string_view name_labels = "|name|names|fullname|entrant|participant|player|person|member|user|item|";
 constexpr std::string_view ticket_labels =
     "|tickets|ticketcount|numberoftickets|numtickets|weight|weights|entries|chances|count|quantity|qty|";
-constexpr std::string_view total_labels = "|total|totals|grandtotal|subtotal|sum|";
+constexpr std::string_view total_labels = "|total|totals|grandtotal|subtotal|";
 
 /// Whether the cell is one of the labels, apart from case, punctuation and a remark in brackets.
 bool is_label(const TableCell& cell, std::string_view labels) {
@@ -181,7 +181,9 @@ Raffle read_raffle(std::string_view text) {
   std::uint64_t total = 0;
   for (const Entry& entry : entries) {
     const auto tickets = entry.tickets.scaled(shift);
-    if (is_label(entry.name, total_labels)) {  // A spreadsheet's sum must not enter the draw.
+    // A spreadsheet's total must not enter the draw. Sum is a name too, so that label needs more proof.
+    if (&entry == &entries.back() && tickets == total && entries.size() > 2 && is_label(entry.name, "|sum|")) continue;
+    if (is_label(entry.name, total_labels)) {
       if (tickets == total) continue;
       fail(entry.name.span, "this row reads as a total, but is not the sum of the tickets above it", "remove the row");
     }

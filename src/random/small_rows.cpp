@@ -27,7 +27,7 @@ constexpr std::size_t block_rows = 512;      // So that a column of lanes is one
 constexpr unsigned most_per_lane = 1 << 12;  // For the product of a lane's bounds.
 
 /// Columns are turned into rows this many at a time.
-constexpr std::size_t group = 4;
+constexpr std::size_t group = 8;
 
 template <class Number>
 HWY_INLINE void widen(const std::uint8_t* from, Number* to) {
@@ -53,23 +53,18 @@ class Block {
   void draw(Rng& rng) {
     steps_.pairs.fill(static_cast<std::uint16_t>(count_ * 0x0101));
     for (std::size_t column = 0; column < count_;) column = draw_digits(column, rng);
-    for (std::size_t column = count_; column-- > 1;) rank_to_number(column);
+    for (std::size_t column = count_; column-- > 0;) rank_to_number(column);
   }
 
   /// Writes the fair rows and returns their end. It needs room for `block_rows` rows and `group` more numbers.
   template <class Number>
   Number* write(Number* out) {
-    const hn::CappedTag<std::uint8_t, 16> bytes;  // Interleaving wider vectors needs slow shuffles across their halves.
     alignas(64) std::array<std::uint8_t, block_rows * group> parts;
     Number* part = out;
     // The last group goes first, because its padding spills onto the start of the next row.
     for (std::size_t first = (count_ + group - 1) / group * group; first > 0;) {
       first -= group;
-      for (std::size_t row = 0; row < block_rows; row += hn::Lanes(bytes)) {
-        hn::StoreInterleaved4(hn::Load(bytes, columns_[first].at(row)), hn::Load(bytes, columns_[first + 1].at(row)),
-                              hn::Load(bytes, columns_[first + 2].at(row)),
-                              hn::Load(bytes, columns_[first + 3].at(row)), bytes, &parts[row * group]);
-      }
+      transpose(first, parts.data());
       part = out + first;
       for (std::size_t row = 0; row < block_rows; row += 8) {
         std::uint64_t steps;
@@ -92,54 +87,75 @@ class Block {
 
   /// Fills as many columns from `first` on as one column of lanes serves, and returns the next.
   std::size_t draw_digits(std::size_t first, Rng& rng) {
+    unsigned product = 1;
+    std::size_t end = first;
+    while (end < count_ && product * (population_ - end) <= most_per_lane) product *= population_ - end++;
+
     constexpr std::size_t half = block_rows / 2;
     const hn::CappedTag<std::uint16_t, half> tag;
+    const auto rejected = hn::Set(tag, detail::surplus(static_cast<std::uint16_t>(product)));
+    const auto first_bound = hn::Set(tag, static_cast<std::uint16_t>(population_ - first));
     alignas(64) std::array<std::uint16_t, block_rows> lanes;
     rng.fill(lanes);
-    unsigned product = 1;
-    std::size_t column = first;
-    for (; column < count_ && product * (population_ - column) <= most_per_lane; ++column) {
-      product *= population_ - column;
-      const auto bound = hn::Set(tag, static_cast<std::uint16_t>(population_ - column));
-      for (std::size_t i = 0; i < half; i += hn::Lanes(tag)) {
-        const auto even = hn::Load(tag, &lanes[i]);
-        const auto odd = hn::Load(tag, &lanes[half + i]);
-        hn::Store(hn::MulHigh(even, bound) | hn::ShiftLeft<8>(hn::MulHigh(odd, bound)), tag,
-                  &columns_[column].pairs[i]);
-        hn::Store(even * bound, tag, &lanes[i]);
-        hn::Store(odd * bound, tag, &lanes[half + i]);
-      }
-    }
-    const auto rejected = hn::Set(tag, detail::surplus(static_cast<std::uint16_t>(product)));
-    const auto if_fair = [&](std::size_t i, std::uint16_t byte) HWY_ATTR {
-      return hn::IfThenElseZero(hn::SaturatedSub(rejected, hn::Load(tag, &lanes[i])) == hn::Zero(tag),
-                                hn::Set(tag, byte));
-    };
     for (std::size_t i = 0; i < half; i += hn::Lanes(tag)) {
-      hn::Store(hn::Load(tag, &steps_.pairs[i]) & (if_fair(i, 0x00FF) | if_fair(half + i, 0xFF00)), tag,
-                &steps_.pairs[i]);
+      auto even = hn::Load(tag, &lanes[i]);
+      auto odd = hn::Load(tag, &lanes[half + i]);
+      auto bound = first_bound;
+      for (std::size_t column = first; column < end; ++column, bound -= hn::Set(tag, 1)) {
+        const auto ranks = hn::MulHigh(even, bound) | hn::ShiftLeft<8>(hn::MulHigh(odd, bound));
+        hn::Store(ranks ^ hn::Set(tag, 0x8080), tag, &columns_[column].pairs[i]);
+        even *= bound;
+        odd *= bound;
+      }
+      const auto even_fair = hn::VecFromMask(tag, hn::SaturatedSub(rejected, even) == hn::Zero(tag));
+      const auto odd_fair = hn::VecFromMask(tag, hn::SaturatedSub(rejected, odd) == hn::Zero(tag));
+      const auto fair = hn::ShiftRight<8>(even_fair) | hn::ShiftLeft<8>(odd_fair);
+      hn::Store(hn::Load(tag, &steps_.pairs[i]) & fair, tag, &steps_.pairs[i]);
     }
-    return column;
+    return end;
+  }
+
+  /// Lays a group of columns out by rows.
+  void transpose(std::size_t first, std::uint8_t* parts) {
+#if HWY_TARGET == HWY_SCALAR
+    for (std::size_t i = 0; i < block_rows * group; ++i) parts[i] = *columns_[first + i % group].at(i / group);
+#else
+    // Interleaving each vector with the one four on, three times over, is a transposition. Wider vectors interleave
+    // within each 16 bytes, which would make the order of the rows depend on the width.
+    const hn::Full128<std::uint8_t> tag;
+    for (std::size_t row = 0; row < block_rows; row += hn::Lanes(tag)) {
+      hn::Vec<decltype(tag)> stages[4][group];
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < group; ++i) stages[0][i] = hn::Load(tag, columns_[first + i].at(row));
+#pragma GCC unroll 12
+      for (std::size_t step = 0; step < 12; ++step) {
+        const std::size_t stage = step / 4, i = step % 4;
+        stages[stage + 1][2 * i] = hn::InterleaveLower(tag, stages[stage][i], stages[stage][i + 4]);
+        stages[stage + 1][2 * i + 1] = hn::InterleaveUpper(tag, stages[stage][i], stages[stage][i + 4]);
+      }
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < group; ++i) hn::Store(stages[3][i], tag, parts + row * group + i * hn::Lanes(tag));
+    }
+#endif
   }
 
   /// Steps over each earlier pick, the latest first. The earlier columns must still hold ranks.
   void rank_to_number(std::size_t column) {
-    // Only signed bytes compare in one instruction. Shifted down by 127 and 128, `a >= b` becomes `a > b`.
+    // Only signed bytes compare in one instruction, so ranks are held less 128. Adding 1 turns `>=` into `>`.
     const hn::CappedTag<std::uint8_t, 64> tag;
     const hn::RebindToSigned<decltype(tag)> signed_tag;
-    const auto shifted = [&](std::size_t from, std::size_t row, std::uint8_t shift) HWY_ATTR {
-      return hn::BitCast(signed_tag, hn::Load(tag, columns_[from].at(row)) - hn::Set(tag, shift));
-    };
+    const auto ranks = [&](std::size_t from, std::size_t row)
+                           HWY_ATTR { return hn::BitCast(signed_tag, hn::Load(tag, columns_[from].at(row))); };
     constexpr std::size_t together = 4;  // Independent chains.
     const std::size_t lanes = hn::Lanes(tag);
     for (std::size_t row = 0; row < block_rows; row += together * lanes) {
       hn::Vec<decltype(signed_tag)> numbers[together];
 #pragma GCC unroll 4
-      for (std::size_t i = 0; i < together; ++i) numbers[i] = shifted(column, row + i * lanes, 127);
+      for (std::size_t i = 0; i < together; ++i) numbers[i] = ranks(column, row + i * lanes) + hn::Set(signed_tag, 1);
       for (std::size_t earlier = column; earlier-- > 0;) {
 #pragma GCC unroll 4
         for (std::size_t i = 0; i < together; ++i) {
-          numbers[i] -= hn::VecFromMask(signed_tag, numbers[i] > shifted(earlier, row + i * lanes, 128));
+          numbers[i] -= hn::VecFromMask(signed_tag, numbers[i] > ranks(earlier, row + i * lanes));
         }
       }
 #pragma GCC unroll 4

@@ -99,6 +99,7 @@ TEST(Raffle, ReadsFilesAsPeopleSaveThem) {
            "| Tickets | Name |\n| 3 | Ada |\n| 1200 | Zoë B |\n",
            "sep=,\nSpring raffle,,\n,,\nid,Name,Tickets (paid),\n1, Ada ,3,\n,,\n2,\"Zoë B\",\"1,200\"\n",
            "who,weight\nAda,1\nZoë B,1.2e3\nwho,weight\nAda,2\nTotal,1203\n",
+           "Ada,3\nZoë B,1200\nSum,1203\n",
            "# entered by Friday\nAda,3\nZoë B,1200\n",
        }) {
     const Raffle raffle = Raffle::parse(text);

@@ -65,6 +65,9 @@ class Reservoir {
     }
   }
 
+  /// How many items it holds.
+  [[nodiscard]] std::size_t size() const { return kept_.size(); }
+
   /// The sample in random order, or the whole stream shuffled if it was shorter.
   std::vector<Item> finish(Rng& rng) && {
     shuffle(kept_, rng);
