@@ -122,7 +122,8 @@ class FairRecurrence {
       recent[slot] = last;
       const auto value = static_cast<double>(last);
       if (!(value >= 0x1p-256 && value < 0x1p256)) break;
-      row[k] = row[row.size() - 1 - k] = Real::from_parts(value, exponent);
+      row[k] = Real::from_parts(value, exponent);
+      row[row.size() - 1 - k] = Real::from_parts(value, exponent);
     }
     oldest_ = oldest;
     return k;

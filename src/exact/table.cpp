@@ -93,7 +93,9 @@ template <class W>
 Table<W> Table<W>::from_row(Outcome low, std::uint64_t stride, std::vector<W> row, W total) {
   std::vector<Outcome> outcomes(row.size());
   std::size_t size = 0;
-  for (; size < row.size() && !row[size].is_zero(); ++size) outcomes[size] = advanced(low, size * stride);
+  for (Outcome outcome = low; size < row.size() && !row[size].is_zero(); outcome = advanced(outcome, stride)) {
+    outcomes[size++] = outcome;
+  }
   for (std::size_t i = size; i < row.size(); ++i) {
     if (row[i].is_zero()) continue;
     outcomes[size] = advanced(low, i * stride);

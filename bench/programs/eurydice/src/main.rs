@@ -8,7 +8,8 @@ fn best_seconds(text: &str) -> Option<f64> {
     let mut best = f64::INFINITY;
     for _ in 0..3 {
         let start = Instant::now();
-        if black_box(eurydice_engine::Engine::new().run_source(text)).error().is_some() {
+        let report = black_box(eurydice_engine::Engine::new().run_source(text));
+        if report.diagnostics.first_error().is_some() {
             return None;
         }
         best = best.min(start.elapsed().as_secs_f64());
