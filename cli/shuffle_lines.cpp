@@ -1,42 +1,16 @@
 #include "shuffle_lines.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <string_view>
+#include <utility>
 
 #include "oddsmith/random/sample.hpp"
+#include "random/byte_marks.hpp"
 
 namespace oddsmith::cli {
 namespace {
 
 constexpr std::size_t piece_bytes = 128 << 10;
-
-/// Sets the top bit of those of the eight bytes at `at` that are `wanted`, and no other bit.
-std::uint64_t match_bytes(const char* at, char wanted) {
-  constexpr std::uint64_t ones = 0x0101010101010101;
-  constexpr std::uint64_t low_bits = ones * 0x7F;
-  std::uint64_t word;
-  std::memcpy(&word, at, sizeof word);
-  word ^= ones * static_cast<unsigned char>(wanted);
-  return ~(((word & low_bits) + low_bits) | word | low_bits);
-}
-
-/// Calls `found` with the offset just past each terminator. On short lines a call to memchr for each would take longer
-/// than the shuffle, so this looks at 64 bytes at a time.
-template <class Found>
-void for_each_line_end(std::string_view text, char terminator, Found found) {
-  std::size_t at = 0;
-  for (; at + 64 <= text.size(); at += 64) {
-    std::uint64_t ends = 0;
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < 64; i += 8)
-      ends |= match_bytes(&text[at + i], terminator) * 0x0002040810204081 >> 56 << i;
-    for (; ends != 0; ends &= ends - 1) found(at + std::countr_zero(ends) + 1);
-  }
-  for (; at < text.size(); ++at) {
-    if (text[at] == terminator) found(at + 1);
-  }
-}
 
 }  // namespace
 
@@ -75,16 +49,11 @@ inline Lines::Handle Lines::handle(std::size_t begin, std::size_t end) {
 }
 
 void Lines::index(std::size_t size, char terminator, Budget& budget) {
-  const std::string_view text(text_.span().data(), size);
-  std::size_t count = 0;
-  std::size_t at = 0;
-  for (; at + 8 <= size; at += 8) count += (match_bytes(&text[at], terminator) >> 7) * 0x0101010101010101 >> 56;
-  count += std::ranges::count(text.substr(at), terminator);
-
-  budget.foresee("the input", 0, static_cast<double>(size + count * sizeof(Handle)));
-  handles_ = random::LargeArray<Handle>(count);
-  for_each_line_end(text, terminator, [this, next = handles().data(), begin = std::size_t{0}](std::size_t end) mutable {
-    *next++ = handle(std::exchange(begin, end), end);
+  const random::ByteMarks ends({text_.span().data(), size}, terminator);
+  budget.foresee("the input", 0, static_cast<double>(size + ends.count() * sizeof(Handle)));
+  handles_ = random::LargeArray<Handle>(ends.count());
+  ends.for_each([this, next = handles().data(), begin = std::size_t{0}](std::size_t last) mutable {
+    *next++ = handle(std::exchange(begin, last + 1), last + 1);
   });
 }
 
@@ -117,9 +86,9 @@ std::vector<std::string> sample_lines(Input& input, char terminator, std::uint64
       piece.remove_prefix(end + 1);
     }
     std::size_t begin = 0;
-    for_each_line_end(piece, terminator, [&](std::size_t end) {
-      kept.offer(piece.substr(begin, end - 1 - begin), rng);
-      begin = end;
+    random::ByteMarks(piece, terminator).for_each([&](std::size_t end) {
+      kept.offer(std::string_view(&piece[begin], end - begin), rng);
+      begin = end + 1;
     });
     unfinished += piece.substr(begin);
     budget.spend(got);

@@ -36,6 +36,7 @@ bool is_label(const TableCell& cell, std::string_view labels) {
   std::string word = "|";
   for (const char letter : cell.text) {
     if (letter == '(' || letter == '[') break;
+    if (word.size() == 2 && labels.find(word) == labels.npos) return false;  // Most names end here.
     if (letter >= 'A' && letter <= 'Z') {
       word += static_cast<char>(letter - 'A' + 'a');
     } else if (std::string_view(" _-:#*.").find(letter) == std::string_view::npos) {
@@ -142,6 +143,7 @@ struct Entry {
 std::vector<Entry> read_entries(std::string_view text) {
   const Layout layout = find_layout(text);
   std::vector<Entry> entries;
+  entries.reserve(std::min<std::size_t>(std::ranges::count(text, '\n') + 1, text.size() / 4));
   TableReader reader(text, layout.delimiter);
   Row header;
   for (int index = 0; reader.next(); ++index) {

@@ -11,6 +11,8 @@ constexpr std::string_view byte_order_mark = "\uFEFF";
 constexpr std::array<std::string_view, 6> blanks{" ", "\t", "\u00A0", "\u200B", byte_order_mark, "\x1A"};
 
 void trim(std::string& text) {
+  const auto visible = [](char letter) { return letter > ' ' && letter < 0x7F; };
+  if (text.empty() || (visible(text.front()) && visible(text.back()))) return;
   std::string_view rest = text;
   for (std::size_t before = 0; before != rest.size();) {
     before = rest.size();
