@@ -53,6 +53,9 @@ class Budget {
     fraction_ = fraction;
   }
 
+  /// Runs `work` on a new thread with a stack of this size, and waits. The watcher stays on the calling thread.
+  void run_on_fresh_stack(std::size_t bytes, const std::function<void()>& work);
+
   [[nodiscard]] const Limits& limits() const { return limits_; }
   [[nodiscard]] unsigned threads() const;
   [[nodiscard]] std::size_t used_bytes() const { return root_->used_bytes_.load(std::memory_order_relaxed); }

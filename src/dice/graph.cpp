@@ -174,7 +174,7 @@ Die Graph::negated(const Die& die, Span where) {
   return die->empty() ? die : each_die(die, Negate{*this, where}, where);
 }
 
-Die Graph::count(const Die& pool, const Staircase& score, Span where) {
+Die Graph::scored(const Die& pool, const Staircase& score, Span where) {
   struct Score {
     Graph& graph;
     const Staircase& score;
@@ -182,9 +182,11 @@ Die Graph::count(const Die& pool, const Staircase& score, Span where) {
     Outcome operator()(Outcome face) const { return score(face); }
     Die operator()(const Die& one) const { return graph.lookup(one, score, where); }
   };
-  if (pool->empty()) return empty();
-  const Die scored = each_die(pool, Score{*this, score, where}, where);
-  return pool_of({{1, scored}}, where);
+  return pool->empty() ? empty() : each_die(pool, Score{*this, score, where}, where);
+}
+
+Die Graph::count(const Die& pool, const Staircase& score, Span where) {
+  return this->pool(1, scored(pool, score, where), where);
 }
 
 Die Graph::keep(const Die& pool, std::span<const Keep::Run> runs, Span where) {

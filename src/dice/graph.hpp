@@ -39,7 +39,9 @@ class Graph {
   Die keep(const Die& pool, std::span<const Keep::Run> runs, Span where);
   Die keep_highest(const Die& pool, std::int64_t count, Span where);
   Die keep_lowest(const Die& pool, std::int64_t count, Span where);
-  /// The sum of `score` over the dice of a pool.
+  /// The pool of the same dice, each showing its `score`.
+  Die scored(const Die& pool, const Staircase& score, Span where);
+  /// The sum of `score` over the dice of a pool, as one die.
   Die count(const Die& pool, const Staircase& score, Span where);
 
   Die repeat(const Die& count, const Die& die, Span where);

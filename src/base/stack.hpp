@@ -1,0 +1,20 @@
+#pragma once
+
+// Deep recursion without overflow: compare `stack_address()` with a floor, and below it go on with
+// `Budget::run_on_fresh_stack`.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace oddsmith {
+
+[[gnu::always_inline]] inline std::uintptr_t stack_address() {
+  return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+}
+
+/// The floor that allows `bytes` more. The default is safe on a thread that somebody else made.
+[[gnu::always_inline]] inline std::uintptr_t stack_floor(std::size_t bytes = 512 << 10) {
+  return stack_address() - bytes;
+}
+
+}  // namespace oddsmith

@@ -1,0 +1,149 @@
+// The one path of every call, built-in or not: depth, coercion, the memo, and then the body or an expansion.
+
+#include "base/format.hpp"
+#include "lang/builtins.hpp"
+#include "lang/frame.hpp"
+
+namespace oddsmith::lang {
+namespace {
+
+constexpr std::int64_t deepest_recursion = 1'000'000;
+constexpr std::size_t fresh_stack_bytes = 64 << 20;
+constexpr std::size_t stack_margin = 4 << 20;  // For what runs between two calls: nested brackets, and the solver.
+
+}  // namespace
+
+Value Interpreter::call(const Expression& site) {
+  const Function* function = callee_of(site, context_->definitions);
+  if (function == nullptr) fail_unknown_function(site);
+  Call call{*function, {}, site.span};
+  for (const Expression& operand : site.operands) call.arguments.push_back(evaluate(operand));
+  try {
+    return invoke(call);
+  } catch (Fault& fault) {
+    if (!fault.span.known()) fault.span = site.span;
+    throw;
+  }
+}
+
+Value Interpreter::invoke(Call& call) {
+  if (call.function.owner == nullptr) {
+    if (position_.depth >= settings().function_depth) {
+      ++depth_uses_;
+      if (!recursion_cut_.known()) recursion_cut_ = call.where, recursion_cut_depth_ = position_.depth;
+      return Value(operations_.graph.empty());
+    }
+    if (position_.depth >= deepest_recursion) {
+      refuse(call.where, fmt::format("calls are nested more than {} deep", format_count(deepest_recursion)),
+             "check that the recursion has a case that ends it");
+    }
+    deepest_ = std::max(deepest_, position_.depth + 1);
+  }
+  coerce(call);
+  if (call.function.builtin != nullptr) return perform(call);
+  work_ += 4;
+  return stack_address() > stack_floor_ ? recall(call) : on_fresh_stack(call);
+}
+
+void Interpreter::coerce(Call& call) {
+  for (std::size_t i = 0; i < call.arguments.size(); ++i) {
+    Value& argument = call.arguments[i];
+    switch (call.function.parameters[i].type) {
+      case Parameter::Type::any: break;
+      case Parameter::Type::die: argument = operations_.as_dice(argument, call.where); break;
+      case Parameter::Type::number:
+        if (argument.is_sequence()) argument = operations_.as_dice(argument, call.where);
+        call.expands |= argument.is_die();
+        break;
+      case Parameter::Type::sequence:
+        // A built-in reads a number as a sequence of one, which saves making it.
+        if (argument.is_number() && call.function.builtin == nullptr) {
+          argument = operations_.sequence({argument.number()}, argument.shape());
+        }
+        call.expands |= argument.is_die();
+        break;
+    }
+  }
+}
+
+Value Interpreter::on_fresh_stack(const Call& call) {
+  Value result;
+  budget_.run_on_fresh_stack(fresh_stack_bytes, [&] {
+    const Swap floor(stack_floor_, stack_floor(fresh_stack_bytes - stack_margin));
+    result = recall(call);
+  });
+  return result;
+}
+
+Values Interpreter::memo_values(const Call& call, const Effects& effects) const {
+  Values values = call.arguments;
+  for (const Slot slot : effects.reads) values.push_back(variables_[slot]);
+  return values;
+}
+
+/// A result that never met the depth limit serves at any depth that has room for it. Others are kept for each depth.
+Value Interpreter::recall(const Call& call) {
+  Context& context = *context_;
+  Context::Facts& facts = context.facts(call.function);
+  const bool continues_expansion = call.function.owner != nullptr && position_.expanding;
+  if (call.expands && !continues_expansion && facts.effects->recursive &&
+      settings().function_depth == Settings::unlimited) {
+    return state(call);
+  }
+  const bool costly = call.expands || facts.effects->recursive || call.function.owner != nullptr;
+  if (!options_.memoise || !(costly || facts.policy.wants_lookup())) return perform(call);
+
+  const std::int64_t depth = position_.depth;
+  Values values;
+  const auto key = [&](bool at_depth) {
+    if (values.empty()) values = memo_values(call, *facts.effects);
+    return Memo::Key{
+        &call.function, 2 * (at_depth ? depth + 1 : 0) + continues_expansion, {values.data(), values.size()}};
+  };
+  for (const bool at_depth : {false, true}) {
+    if (!(at_depth ? facts.memoised_at_depth : facts.memoised)) continue;
+    const Memo::Entry* entry = context.results.find(key(at_depth));
+    if (entry == nullptr || entry->height > settings().function_depth - depth) continue;
+    facts.policy.note_hit(entry->work);
+    deepest_ = std::max(deepest_, depth + entry->height);
+    depth_uses_ += at_depth;
+    rejections_ += entry->rejected;
+    return entry->result;
+  }
+
+  const auto [work, depth_uses, rejections] = std::tuple(work_, depth_uses_, rejections_);
+  const std::int64_t deepest = std::exchange(deepest_, depth + (call.function.owner == nullptr));
+  Value result = perform(call);
+  if (work_ - work >= MemoPolicy::least_work) {
+    const bool at_depth = depth_uses_ != depth_uses;
+    context.results.store(key(at_depth), {result, deepest_ - depth, work_ - work, rejections_ != rejections});
+    (at_depth ? facts.memoised_at_depth : facts.memoised) = true;
+  }
+  deepest_ = std::max(deepest_, deepest);
+  return result;
+}
+
+Value Interpreter::perform(const Call& call) {
+  if (call.expands) return expand(call);
+  const std::span arguments(call.arguments.data(), call.arguments.size());
+  if (call.function.builtin != nullptr) return run_body(call.function, arguments, call.where);
+  const Frame frame(*this, call.function, false);
+  Value result = run_body(call.function, arguments, call.where);
+  if (result.is_set()) return result;
+  fail(call.where, "this roll is repeated until a test that can never pass");
+}
+
+/// Gives no value for a roll that fails its `until`, and the empty die for a body that ends without a result.
+Value Interpreter::run_body(const Function& function, std::span<const Value> arguments, Span where) {
+  if (function.builtin != nullptr) {
+    return function.builtin->run({operations_, settings(), arguments, where, explosion_cut_});
+  }
+  // Backward, so that the first of two parameters with one name wins.
+  for (std::size_t i = arguments.size(); i-- > 0;) variables_[function.parameters[i].slot] = arguments[i];
+  Value result;
+  if (function.until != nullptr && !passes(*function.until)) return result;
+  if (!execute(function.body, result)) result = Value(operations_.graph.empty());
+  return result;
+}
+
+}  // namespace oddsmith::lang

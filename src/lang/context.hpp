@@ -1,0 +1,48 @@
+#pragma once
+
+#include <deque>
+
+#include "lang/effects.hpp"
+#include "lang/memo.hpp"
+#include "lang/operations.hpp"
+
+namespace oddsmith::lang {
+
+/// The definitions and settings in force, with all that is known to follow from them. Changing either starts a new
+/// context; calls that were captured keep the old one.
+class Context {
+ public:
+  struct Facts {
+    const Effects* effects = nullptr;
+    MemoPolicy policy;
+    bool memoised = false;                ///< The memo may hold a call of it...
+    bool memoised_at_depth = false;       ///< ...that depended on the depth left.
+    ShapeId state_shape = unknown_shape;  ///< Of what its states give in endless play.
+  };
+
+  Context(const Tree& tree, Budget& budget, Definitions definitions, const Settings& settings)
+      : definitions(std::move(definitions)),
+        settings(settings),
+        analysis(tree, this->definitions),
+        results(budget, Memo::Retention::while_room),
+        states(budget, Memo::Retention::always) {}
+
+  /// The reference stays valid.
+  Facts& facts(const Function& function) {
+    if (function.number >= facts_.size()) facts_.resize(function.number + 1);
+    Facts& facts = facts_[function.number];
+    if (facts.effects == nullptr) facts.effects = &analysis.of(function);
+    return facts;
+  }
+
+  const Definitions definitions;
+  const Settings settings;
+  EffectAnalysis analysis;
+  Memo results;
+  Memo states;  ///< A state must stay one node, or a cycle through it would never close.
+
+ private:
+  std::deque<Facts> facts_;
+};
+
+}  // namespace oddsmith::lang

@@ -1,0 +1,161 @@
+#include "lang/effects.hpp"
+
+#include <boost/dynamic_bitset.hpp>
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace oddsmith::lang {
+namespace {
+
+using Slots = boost::dynamic_bitset<>;
+
+std::vector<Slot> listed(const Slots& slots) {
+  std::vector<Slot> list;
+  for (auto slot = slots.find_first(); slot != Slots::npos; slot = slots.find_next(slot)) list.push_back(slot);
+  return list;
+}
+
+/// One pass over a body, which notes the variables that it reads directly and the calls that it makes.
+struct Walk {
+  struct Call {
+    const Function* callee;
+    Slots assigned;  ///< What is certain to have been written by then, so the callee's reads of it do not escape.
+  };
+
+  const Definitions& definitions;
+  Slots reads;
+  std::vector<Call> calls;
+
+  void expression(const Expression& node, const Slots& assigned) {
+    if (node.kind == Expression::Kind::constant) return;
+    if (node.kind == Expression::Kind::variable && !assigned[node.index]) reads.set(node.index);
+    for (const Expression& operand : node.operands) expression(operand, assigned);
+    if (node.kind != Expression::Kind::call) return;
+    const Function* callee = callee_of(node, definitions);
+    if (callee != nullptr && callee->builtin == nullptr) calls.push_back({callee, assigned});
+  }
+
+  /// After a result nothing runs, so everything counts as assigned.
+  void statement(const Statement& node, Slots& assigned) {
+    using enum Statement::Kind;
+    expression(node.value, assigned);
+    if (node.kind == assign || node.kind == roll) assigned.set(node.slot);
+    for (const Expression& test : node.until) expression(test, assigned);
+    if (node.kind == result) assigned.set();
+    if (node.kind == loop) after(node.body, Slots(assigned).set(node.slot));
+    if (node.kind != condition) return;
+    Slots in_every_arm = after(node.body, assigned);
+    for (const auto& arm : node.arms) {
+      expression(arm.test, assigned);
+      in_every_arm &= after(arm.body, assigned);
+    }
+    assigned = std::move(in_every_arm);
+  }
+
+  Slots after(const Block& block, Slots assigned) {
+    for (const Statement* node : block) statement(*node, assigned);
+    return assigned;
+  }
+};
+
+}  // namespace
+
+class EffectAnalysis::Solver {
+ public:
+  Solver(const Tree& tree, const Definitions& definitions) : tree_(tree), definitions_(definitions) {}
+
+  const Effects& effects(const Function& function) {
+    Entry& entry = solved(function);
+    if (entry.effects) return *entry.effects;
+    const auto is_read = [&](Slot slot) { return entry.walk.reads[slot]; };
+    return entry.effects.emplace(Effects{
+        .reads = listed(entry.walk.reads),
+        .carries = function.owner == nullptr && std::ranges::any_of(function.locals, is_read),
+        .recursive = reaches(function, function.owner != nullptr ? *function.owner : function),
+    });
+  }
+
+  std::vector<Slot> reads(const Statement& statement) {
+    Walk walk{definitions_, none(), {}};
+    walk.after({&statement}, none());
+    for (const auto& call : walk.calls) solved(*call.callee);
+    absorb_callees(walk);
+    return listed(walk.reads);
+  }
+
+ private:
+  struct Entry {
+    Walk walk;
+    std::optional<Effects> effects;
+  };
+
+  [[nodiscard]] Slots none() const { return Slots(tree_.variables.size()); }
+
+  Walk walk_of(const Function& function) {
+    Walk walk{definitions_, none(), {}};
+    Slots assigned = none();
+    for (const Parameter& parameter : function.parameters) assigned.set(parameter.slot);
+    if (function.until != nullptr) walk.expression(*function.until, assigned);
+    walk.after(function.body, assigned);
+    return walk;
+  }
+
+  /// Returns whether that added any reads.
+  bool absorb_callees(Walk& walk) {
+    const std::size_t before = walk.reads.count();
+    for (const auto& call : walk.calls) {
+      Slots escaping = entries_.at(call.callee).walk.reads;
+      escaping.resize(call.assigned.size());  // Lowering may have added variables between the two walks.
+      walk.reads |= escaping -= call.assigned;
+    }
+    return walk.reads.count() != before;
+  }
+
+  /// Walks every new function that this one can reach, then passes reads from callees to callers until none is new.
+  Entry& solved(const Function& root) {
+    std::vector<Walk*> fresh;
+    std::vector<const Function*> pending{&root};
+    while (!pending.empty()) {
+      const Function* function = pending.back();
+      pending.pop_back();
+      if (entries_.contains(function)) continue;
+      fresh.push_back(&entries_.emplace(function, Entry{walk_of(*function), {}}).first->second.walk);
+      for (const auto& call : fresh.back()->calls) pending.push_back(call.callee);
+    }
+    for (bool changed = true; changed;) {
+      changed = false;
+      for (auto walk = fresh.rbegin(); walk != fresh.rend(); ++walk) changed |= absorb_callees(**walk);
+    }
+    return entries_.at(&root);
+  }
+
+  bool reaches(const Function& from, const Function& target) {
+    std::unordered_set<const Function*> seen;
+    std::vector<const Function*> pending{&from};
+    while (!pending.empty()) {
+      const Entry& entry = entries_.at(pending.back());
+      pending.pop_back();
+      for (const auto& call : entry.walk.calls) {
+        if (call.callee == &target) return true;
+        if (seen.insert(call.callee).second) pending.push_back(call.callee);
+      }
+    }
+    return false;
+  }
+
+  const Tree& tree_;
+  const Definitions& definitions_;
+  std::unordered_map<const Function*, Entry> entries_;
+};
+
+EffectAnalysis::EffectAnalysis(const Tree& tree, const Definitions& definitions)
+    : solver_(std::make_unique<Solver>(tree, definitions)) {}
+
+EffectAnalysis::~EffectAnalysis() = default;
+
+const Effects& EffectAnalysis::of(const Function& function) { return solver_->effects(function); }
+
+std::vector<Slot> EffectAnalysis::reads(const Statement& statement) { return solver_->reads(statement); }
+
+}  // namespace oddsmith::lang

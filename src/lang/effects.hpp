@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "lang/syntax/tree.hpp"
+
+namespace oddsmith::lang {
+
+/// What each function name means at one moment; null where it means nothing.
+using Definitions = std::vector<const Function*>;
+
+inline const Function* callee_of(const Expression& call, const Definitions& definitions) {
+  return call.callee != nullptr ? call.callee : definitions[call.index];
+}
+
+/// How a function depends on its surroundings, through its callees too.
+struct Effects {
+  std::vector<Slot> reads;  ///< The variables that it may read before it has written them, ascending.
+  bool carries = false;     ///< It may read what an earlier branch wrote, so its branches must run in order.
+  bool recursive = false;   ///< It may call itself; a continuation, its owner.
+};
+
+/// Works out effects when they are first asked for. They hold for as long as the definitions stay the same.
+class EffectAnalysis {
+ public:
+  EffectAnalysis(const Tree& tree, const Definitions& definitions);
+  ~EffectAnalysis();
+
+  const Effects& of(const Function& function);
+  /// The variables that a statement may read before it has written them, ascending.
+  std::vector<Slot> reads(const Statement& statement);
+
+ private:
+  class Solver;
+  std::unique_ptr<Solver> solver_;
+};
+
+}  // namespace oddsmith::lang

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "base/stack.hpp"
+#include "base/swap.hpp"
+#include "lang/interpreter.hpp"
+
+namespace oddsmith::lang {
+
+/// Saves some variables and the interpreter's position, and puts them back at the end of its life.
+class Interpreter::Frame {
+ public:
+  Frame(Interpreter& interpreter, std::span<const Slot> slots)
+      : interpreter_(interpreter), slots_(slots), position_(interpreter.position_) {
+    for (const Slot slot : slots) saved_.push_back(interpreter.variables_[slot]);
+  }
+
+  /// The frame of a call.
+  Frame(Interpreter& interpreter, const Function& function, bool expands) : Frame(interpreter, function.locals) {
+    Position& position = interpreter.position_;
+    if (function.owner == nullptr) position = {position.depth + 1, false};
+    position.expanding |= expands;
+  }
+
+  Frame(const Frame&) = delete;
+  Frame& operator=(const Frame&) = delete;
+
+  ~Frame() {
+    for (std::size_t i = 0; i < slots_.size(); ++i) interpreter_.variables_[slots_[i]] = std::move(saved_[i]);
+    interpreter_.position_ = position_;
+  }
+
+  /// Undoes the writes so far.
+  void reset() const {
+    for (std::size_t i = 0; i < slots_.size(); ++i) interpreter_.variables_[slots_[i]] = saved_[i];
+  }
+
+ private:
+  Interpreter& interpreter_;
+  std::span<const Slot> slots_;
+  Position position_;
+  Values saved_;
+};
+
+/// A call with all that it can see of its surroundings, to be made later.
+class Interpreter::Closure {
+ public:
+  Closure(Interpreter& interpreter, const Call& call, Position position)
+      : interpreter(interpreter), call(call), context_(interpreter.context_), position_(position) {
+    if (call.function.builtin == nullptr) reads_ = context_->facts(call.function).effects->reads;
+    for (const Slot slot : reads_) values_.push_back(interpreter.variables_[slot]);
+  }
+
+  /// Runs `work` in those surroundings.
+  template <class Work>
+  auto within(Work&& work) {
+    const Frame frame(interpreter, reads_);
+    const Swap context(interpreter.context_, context_);
+    const Swap floor(interpreter.stack_floor_,
+                     interpreter.stack_floor_ != 0 ? interpreter.stack_floor_ : stack_floor());
+    for (std::size_t i = 0; i < reads_.size(); ++i) interpreter.variables_[reads_[i]] = values_[i];
+    interpreter.position_ = position_;
+    return work();
+  }
+
+  Interpreter& interpreter;
+  const Call call;
+
+ private:
+  std::shared_ptr<Context> context_;
+  Position position_;
+  std::span<const Slot> reads_;
+  std::vector<Value> values_;
+};
+
+}  // namespace oddsmith::lang

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <deque>
+#include <memory>
+
+#include "lang/context.hpp"
+#include "lang/program.hpp"
+
+namespace oddsmith::lang {
+
+using Values = boost::container::small_vector<Value, 6>;
+
+/// Runs a tree. Scope is dynamic: each name has one slot, which a call saves and restores if it may write to it.
+class Interpreter {
+ public:
+  Interpreter(std::string_view text, dice::Graph& graph, dice::Solver& solver, Options options);
+
+  // top_level.cpp
+  std::vector<Output> run();
+  [[nodiscard]] std::vector<Note> notes() const;
+
+ private:
+  class Frame;
+  class Closure;
+  class CallBody;
+  class CapturedBody;
+  class StateCall;
+
+  /// A call whose arguments have been coerced. Those that it expands over are still dice.
+  struct Call {
+    const Function& function;
+    Values arguments;
+    Span where;
+    bool expands = false;
+  };
+
+  /// Where the interpreter is, apart from its variables.
+  struct Position {
+    std::int64_t depth = 0;
+    bool expanding = false;  ///< Whether the innermost named call, or a roll within it, is being expanded.
+  };
+
+  // evaluate.cpp
+  Value evaluate(const Expression& node) {
+    if (node.kind == Expression::Kind::number) return Value(node.number);
+    if (node.kind == Expression::Kind::variable && variables_[node.index].is_set()) return variables_[node.index];
+    return evaluate_compound(node);
+  }
+  Value evaluate_compound(const Expression& node);
+  Value evaluate_chain(const Expression& chain);
+  Value evaluate_sequence(const Expression& node);
+  Value evaluate_tuple(const Expression& node);
+  void append(const Expression& item, std::vector<Outcome>& items, ShapeId& shape);
+  void make_room(std::vector<Outcome>& items, double more);
+  std::pair<Outcome, Outcome> bounds_of(const Expression& range);
+
+  // execute.cpp. Each returns whether a `result` ended the block, and then leaves its value in `result`.
+  bool execute(const Block& block, Value& result);
+  bool execute(const Statement& statement, Value& result);
+  bool execute_loop(const Statement& loop, Value& result);
+  bool passes(const Expression& test);
+
+  // call.cpp
+  Value call(const Expression& site);
+  Value invoke(Call& call);
+  void coerce(Call& call);
+  Value recall(const Call& call);
+  Value perform(const Call& call);
+  Value run_body(const Function& function, std::span<const Value> arguments, Span where);
+  Values memo_values(const Call& call, const Effects& effects) const;
+  Value on_fresh_stack(const Call& call);
+
+  // expansion.cpp
+  Value expand(const Call& call);
+
+  // states.cpp
+  Value state(const Call& call);
+
+  // top_level.cpp
+  void execute_top_level(const Statement& statement);
+  void output(const Statement& statement);
+  void change_setting(const Statement& statement);
+  void change_context(Definitions definitions, const Settings& settings);
+  std::string interpolate(const Statement& output);
+
+  // held_rolls.cpp
+  bool hold(const Statement& statement);
+  Value evaluate_with_rolls(const Statement& output);
+
+  // errors.cpp
+  [[noreturn]] void fail_unset(Slot slot, Span where) const;
+  [[noreturn]] void fail_unknown_function(const Expression& site) const;
+
+  [[nodiscard]] const Settings& settings() const { return context_->settings; }
+
+  Options options_;
+  Budget& budget_;
+  Tree tree_;
+  Operations operations_;
+  std::vector<Value> variables_;
+  std::vector<Value> constants_;
+  std::shared_ptr<Context> context_;
+  Position position_;
+  std::uintptr_t stack_floor_ = 0;  ///< Calls below this address move to a fresh stack. 0 while nothing runs.
+
+  // Running totals. The memo compares them before and after a call to learn what it cost and what it depended on.
+  std::uint64_t work_ = 0;
+  std::uint64_t depth_uses_ = 0;
+  std::uint64_t rejections_ = 0;
+  std::int64_t deepest_ = 0;
+
+  std::deque<dice::Die> unprobed_states_;  ///< Oldest first, while a shape is being looked for.
+  bool probing_ = false;
+
+  Block script_;            ///< The top-level statements that depend on a roll, which each output runs again.
+  std::vector<bool> held_;  ///< For each variable, whether its value comes from the script.
+
+  std::vector<Output> outputs_;
+  Reservation outputs_memory_;
+  Span recursion_cut_;
+  std::int64_t recursion_cut_depth_ = 0;
+  Span explosion_cut_;
+};
+
+}  // namespace oddsmith::lang

@@ -1,0 +1,68 @@
+#include "lang/library.hpp"
+
+#include <array>
+
+#include "lang/builtins.hpp"
+#include "lang/syntax/parser.hpp"
+
+namespace oddsmith::lang {
+namespace {
+
+struct Definition {
+  std::string_view name;
+  std::string_view text;
+};
+
+constexpr std::array<Definition, 4> definitions{{
+    {"largest set in _", R"(function: largest set in ROLL:s {
+       BEST: 0  SIZE: 0  LAST: 1@ROLL
+       loop FACE over [sort ROLL] {
+         if FACE = LAST { SIZE: SIZE + 1 } else { SIZE: 1 }
+         if SIZE > BEST { BEST: SIZE }
+         LAST: FACE
+       }
+       result: BEST
+     })"},
+    {"longest run in _", R"(function: longest run in ROLL:s {
+       BEST: 0  RUN: 0  LAST: 0
+       loop FACE over [sort ROLL] {
+         if RUN = 0 | FACE > LAST + 1 | FACE < LAST - 1 { RUN: 1 } else if FACE != LAST { RUN: RUN + 1 }
+         if RUN > BEST { BEST: RUN }
+         LAST: FACE
+       }
+       result: BEST
+     })"},
+    {"sets of _ in _", R"(function: sets of WANTED:n in ROLL:s {
+       SETS: 0  SIZE: 0  LAST: 1@ROLL
+       loop FACE over [sort ROLL] {
+         if FACE = LAST { SIZE: SIZE + 1 } else { SIZE: 1 }
+         SETS: SETS + (SIZE = WANTED)
+         LAST: FACE
+       }
+       result: SETS
+     })"},
+    {"unique _", R"(function: unique ROLL:s {
+       SEEN: {}
+       loop FACE over ROLL { if !(SEEN = FACE) { SEEN: {SEEN, FACE} } }
+       result: SEEN
+     })"},
+}};
+
+}  // namespace
+
+const Function* add_library_function(Tree& tree, std::string_view name) {
+  const auto* definition = std::ranges::find(definitions, name, &Definition::name);
+  if (definition == definitions.end()) return nullptr;
+  std::vector<Token> tokens = tokenize(definition->text);
+  // This text is not the user's, so an error in here takes the place of the call.
+  for (Token& token : tokens) token.span = {};
+  return Parser(std::move(tokens), tree, add_builtin, Parser::Binding::builtins_only).program().front()->function;
+}
+
+std::vector<std::string_view> library_names() {
+  std::vector<std::string_view> names;
+  for (const Definition& definition : definitions) names.push_back(definition.name);
+  return names;
+}
+
+}  // namespace oddsmith::lang

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "dice/graph.hpp"
+#include "lang/shapes.hpp"
+
+namespace oddsmith::lang {
+
+struct Settings {
+  static constexpr std::int64_t unlimited = dice::highest_outcome;
+
+  bool highest_first = true;
+  std::int64_t explode_depth = 2;
+  std::int64_t function_depth = 10;
+  bool explode_depth_chosen = false;
+  bool operator==(const Settings&) const = default;
+};
+
+/// What the operators mean for each kind of value.
+class Operations {
+ public:
+  Operations(dice::Graph& graph, dice::Solver& solver) : graph(graph), solver(solver), shapes(solver) {}
+
+  Value binary(dice::Operator op, const Value& left, const Value& right, Span where);
+  Value negate(const Value& value, Span where);
+  Value logical_not(const Value& value, Span where);
+  static Value length(const Value& value);
+  /// `d FACES`
+  Value die(const Value& faces, Span where);
+  /// `COUNT d FACES`
+  Value dice(const Value& count, const Value& faces, Span where);
+  /// `PLACES @ WHOLE`
+  Value at(const Value& places, const Value& whole, bool highest_first, Span where);
+
+  /// The tuple of these values, which is a die if any of them is. `shape` gives the names of its fields.
+  Value tuple(Shape shape, std::span<const Value> values, Span where);
+  /// One field of a tuple, of each tuple in a sequence, or of each die in a pool.
+  Value field(const Value& tuples, std::size_t index, Span where);
+  Value field(const Value& tuples, std::string_view name, Span where);
+
+  /// A sequence summed; a number or dice as they are.
+  Value summed(const Value& value, Span where);
+  /// Any value as dice, a sequence as the constant die of its sum.
+  Value as_dice(const Value& value, Span where);
+  /// A number or summed sequence, as `role` needs it: "a range's bound".
+  Outcome plain_number(const Value& value, std::string_view role, Span where);
+  /// Dice that are about to be read as a total. Fails if that would add labels.
+  const dice::Die& total(const Value& dice, Span where) const;
+
+  Value sequence(std::vector<Outcome> items, ShapeId shape) { return {std::move(items), shape, graph.budget()}; }
+
+  dice::Graph& graph;
+  dice::Solver& solver;
+  Shapes shapes;
+
+ private:
+  ShapeId shape_of_result(dice::Operator op, const Value& left, const Value& right, Span where);
+  Value compare_items(dice::Operator op, const Value& left, const Value& right, Span where);
+};
+
+}  // namespace oddsmith::lang

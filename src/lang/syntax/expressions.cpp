@@ -1,0 +1,203 @@
+#include <array>
+#include <charconv>
+
+#include "base/format.hpp"
+#include "lang/syntax/parser.hpp"
+
+namespace oddsmith::lang {
+namespace {
+
+using Kind = Expression::Kind;
+using Joint = Expression::Joint;
+
+constexpr int deepest_nesting = 256;
+
+struct Infix {
+  std::string_view spelling;
+  int precedence;
+  Operator op = Operator::add;
+  Joint::Kind kind = Joint::Kind::scalar;
+};
+
+constexpr std::array<Infix, 16> infixes{{{"d", 7, {}, Joint::Kind::dice},
+                                         {"@", 6, {}, Joint::Kind::at},
+                                         {"^", 5, Operator::power},
+                                         {"*", 4, Operator::multiply},
+                                         {"/", 4, Operator::divide},
+                                         {"%", 4, Operator::remainder},
+                                         {"+", 3, Operator::add},
+                                         {"-", 3, Operator::subtract},
+                                         {"=", 2, Operator::equal},
+                                         {"!=", 2, Operator::not_equal},
+                                         {"<", 2, Operator::less},
+                                         {"<=", 2, Operator::less_equal},
+                                         {">", 2, Operator::greater},
+                                         {">=", 2, Operator::greater_equal},
+                                         {"&", 1, Operator::both},
+                                         {"|", 1, Operator::either}}};
+
+const Infix* find_infix(const Token& token) {
+  if (token.kind != Token::Kind::symbol) return nullptr;
+  for (const Infix& infix : infixes) {
+    if (infix.spelling[0] == token.text[0] && infix.spelling == token.text) return &infix;
+  }
+  return nullptr;
+}
+
+bool is_literal(const Expression& item) {
+  if (item.kind == Kind::range || item.kind == Kind::repeat || item.kind == Kind::sequence) {
+    return std::ranges::all_of(item.operands, is_literal);
+  }
+  return item.kind == Kind::number || item.kind == Kind::label || item.kind == Kind::constant;
+}
+
+}  // namespace
+
+Parser::Nesting::Nesting(Parser& parser) : parser_(parser) {
+  if (parser.nesting_ == deepest_nesting) {
+    refuse(parser.peek().span, fmt::format("brackets and blocks are nested more than {} deep", deepest_nesting),
+           "give the inner parts names of their own");
+  }
+  ++parser.nesting_;
+}
+
+Expression Parser::expression(int loosest) {
+  Expression left = prefixed();
+  for (const Infix* infix = find_infix(peek()); infix != nullptr && infix->precedence >= loosest;
+       infix = find_infix(peek())) {
+    const Joint joint{infix->kind, infix->op, take().span};
+    Expression right = expression(infix->precedence + 1);
+    left = make_chain(std::move(left), joint, std::move(right));
+  }
+  return left;
+}
+
+Expression Parser::prefixed() {
+  const Nesting nesting(*this);
+  if (accept("+")) return prefixed();
+  if (peek().kind == Token::Kind::word && peek().text.find_first_not_of('d') == std::string_view::npos) {
+    // In `dd6` the letters ran together into a word.
+    const Token letters = take();
+    Expression operand = prefixed();
+    return make_node(Kind::die, letters.span.through(previous().span), std::move(operand));
+  }
+  for (const auto& [spelling, kind] :
+       {std::pair{"-", Kind::negate}, {"!", Kind::logical_not}, {"#", Kind::length}, {"d", Kind::die}}) {
+    if (peek().kind != Token::Kind::symbol || !accept(spelling)) continue;
+    const Span first = previous().span;
+    Expression operand = prefixed();
+    const Span span = first.through(previous().span);
+    if (kind == Kind::negate && operand.kind == Kind::number) return make_number(-operand.number, span);
+    return make_node(kind, span, std::move(operand));
+  }
+  Expression value = primary();
+  if (peek().kind != Token::Kind::field) return value;
+  const Token field = take();
+  const Span span = value.span.through(field.span);
+  value = make_node(Kind::field, span, std::move(value));
+  value.index = tree_.fields.add(field.text);
+  return value;
+}
+
+Expression Parser::primary() {
+  if (peek().kind == Token::Kind::number) return number();
+  if (peek().kind == Token::Kind::variable) {
+    const Token name = take();
+    return make_variable(tree_.variables.add(name.text), name.span);
+  }
+  if (peek().kind == Token::Kind::string) {
+    Expression label;
+    label.kind = Kind::label;
+    label.span = peek().span;
+    label.index = tree_.labels.add(take().text);
+    return label;
+  }
+  if (peek().is("(")) return parenthesised();
+  if (peek().is("{")) return sequence();
+  if (peek().is("[")) return call();
+  fail_expecting_value();
+}
+
+Expression Parser::number() {
+  const Token digits = take();
+  Outcome value = 0;
+  if (std::from_chars(digits.text.data(), digits.text.data() + digits.text.size(), value).ec != std::errc{}) {
+    fail(digits.span, "this number does not fit in 64 bits", "the largest is 9223372036854775807");
+  }
+  return make_number(value, digits.span);
+}
+
+Expression Parser::parenthesised() {
+  const Token open = take();
+  Expression tuple;
+  tuple.kind = Kind::tuple;
+  std::vector<std::uint32_t> names;
+  do {
+    const bool named = peek().kind == Token::Kind::word && peek(1).is(":");
+    const std::uint32_t name = named ? tree_.fields.add(peek().text) : Names::absent;
+    if (named && std::ranges::find(names, name) != names.end()) {
+      fail(peek().span, fmt::format("this tuple already has a field named '{}'", peek().text));
+    }
+    names.push_back(name);
+    if (named) at_ += 2;
+    tuple.operands.push_back(expression());
+  } while (accept(","));
+  close(open, ")");
+  tuple.span = open.span.through(previous().span);
+  if (names.size() == 1 && names[0] == Names::absent) {
+    tuple.operands[0].span = tuple.span;
+    return std::move(tuple.operands[0]);
+  }
+  tuple.index = tree_.tuples.size();
+  tree_.tuples.push_back(std::move(names));
+  return tuple;
+}
+
+Expression Parser::sequence() {
+  const Token open = take();
+  Expression sequence;
+  sequence.kind = Kind::sequence;
+  while (!peek().is("}")) {
+    Expression item = expression();
+    for (const auto& [spelling, kind] : {std::pair{"..", Kind::range}, {":", Kind::repeat}}) {
+      if (!accept(spelling)) continue;
+      const Span first = item.span;
+      item = make_node(kind, first, std::move(item));
+      item.operands.push_back(expression());
+      item.span = first.through(previous().span);
+    }
+    sequence.operands.push_back(std::move(item));
+    if (!accept(",")) break;
+  }
+  close(open, "}");
+  const Span span = sequence.span = open.span.through(previous().span);
+  if (!is_literal(sequence)) return sequence;
+  Expression constant = make_node(Kind::constant, span, std::move(sequence));
+  constant.index = tree_.constants++;
+  return constant;
+}
+
+Expression Parser::call() {
+  const Token open = take();
+  Expression call;
+  call.kind = Kind::call;
+  std::string name;
+  while (!accept("]")) {
+    if (peek().kind == Token::Kind::end || peek().is(")") || peek().is("}") || peek().is(":")) {
+      fail_expecting_close(open, "]");
+    }
+    if (!name.empty()) name += ' ';
+    if (peek().kind == Token::Kind::word) {
+      name += take().text;
+    } else {
+      name += '_';
+      call.operands.push_back(expression());
+    }
+  }
+  call.index = tree_.calls.add(name);
+  if (binding_ == Binding::builtins_only) call.callee = builtin_(tree_, name);
+  call.span = open.span.through(previous().span);
+  return call;
+}
+
+}  // namespace oddsmith::lang

@@ -1,0 +1,112 @@
+#pragma once
+
+// program    = statement*  |  one expression on each line
+// statement  = "output" expression ["named" STRING]
+//            | VARIABLE ":" expression
+//            | "function" ":" (WORD | VARIABLE [":" ("n" | "s" | "d" | "?")])* block
+//            | "if" expression block ("else" "if" expression block)* ["else" block]
+//            | "loop" VARIABLE "over" expression block
+//            | "set" STRING "to" (STRING | expression)
+//            | "result" ":" expression
+//            | "roll" ["dice"] VARIABLE ":" expression ["until" expression]
+//            | "draw" VARIABLE [":" expression] "from" VARIABLE
+//            | "require" expression
+//            | "symbols" VARIABLE ("," VARIABLE)*
+// expression = prefixed (INFIX prefixed)*       loosest first:  & |   comparisons   + -   * / %   ^   @   d
+// prefixed   = ("-" | "+" | "!" | "#" | "d") prefixed  |  primary FIELD*
+// primary    = NUMBER | STRING | VARIABLE | "(" expression ")"
+//            | "(" [WORD ":"] expression ("," [WORD ":"] expression)* ")"
+//            | "{" [item ("," item)* [","]] "}"
+//            | "[" (WORD | expression)* "]"
+// item       = expression [".." expression] [":" expression]
+
+#include <span>
+
+#include "lang/syntax/lexer.hpp"
+#include "lang/syntax/tree.hpp"
+
+namespace oddsmith::lang {
+
+/// Gives lowering the built-in of a name, whatever the program defines under it.
+using BuiltinFinder = const Function* (*)(Tree& tree, std::string_view name);
+
+class Parser {
+ public:
+  /// What the name in a call refers to. The library's own calls must not reach a program's definitions.
+  enum class Binding : std::uint8_t { latest_definition, builtins_only };
+
+  Parser(std::vector<Token> tokens, Tree& tree, BuiltinFinder builtin, Binding binding = Binding::latest_definition)
+      : tokens_(std::move(tokens)), tree_(tree), builtin_(builtin), binding_(binding) {}
+
+  /// Adds the program's statements and functions to the tree, and returns its top level.
+  Block program();
+
+ private:
+  /// Counts a level of nesting for as long as it lives.
+  class Nesting {
+   public:
+    explicit Nesting(Parser& parser);
+    Nesting(const Nesting&) = delete;
+    Nesting& operator=(const Nesting&) = delete;
+    ~Nesting() { --parser_.nesting_; }
+
+   private:
+    Parser& parser_;
+  };
+
+  // statements.cpp
+  Block expressions_alone();
+  Block block();
+  void statement(Block& into);
+  bool accept_keyword(std::string_view keyword);
+  [[nodiscard]] bool at_statement();
+  const Statement& output(Span keyword);
+  const Statement& definition(Span keyword);
+  Parameter parameter();
+  const Statement& condition(Span keyword);
+  const Statement& loop(Span keyword);
+  const Statement& setting(Span keyword);
+  const Statement& result(Span keyword);
+  const Statement& roll(Span keyword);
+  const Statement& requirement(Span keyword);
+  void draw(Span keyword, Block& into);
+  void symbols(Block& into);
+  Statement& top_level_statement(Statement::Kind kind, Span keyword, std::string_view name);
+  Slot variable_name(std::string_view after);
+
+  // expressions.cpp
+  Expression expression(int loosest = 0);
+  Expression prefixed();
+  Expression primary();
+  Expression number();
+  Expression parenthesised();
+  Expression sequence();
+  Expression call();
+
+  // diagnosis.cpp: each throws the most helpful error for an unexpected token.
+  [[noreturn]] void fail_expecting(std::string_view what, std::string mend = {}) const;
+  [[noreturn]] void fail_expecting_statement() const;
+  [[noreturn]] void fail_expecting_value() const;
+  [[noreturn]] void fail_expecting_close(const Token& open, std::string_view close) const;
+  void fail_on_known_slip() const;
+
+  [[nodiscard]] const Token& peek(std::size_t ahead = 0) const {
+    return tokens_[std::min(at_ + ahead, tokens_.size() - 1)];
+  }
+  [[nodiscard]] const Token& previous() const { return tokens_[at_ == 0 ? 0 : at_ - 1]; }
+  const Token& take() { return tokens_[at_ + 1 < tokens_.size() ? at_++ : at_]; }
+  bool accept(std::string_view spelling) { return peek().is(spelling) && (take(), true); }
+  void close(const Token& open, std::string_view spelling) {
+    if (!accept(spelling)) fail_expecting_close(open, spelling);
+  }
+
+  std::vector<Token> tokens_;
+  std::size_t at_ = 0;
+  Tree& tree_;
+  BuiltinFinder builtin_;
+  Binding binding_;
+  int nesting_ = 0;
+  bool in_function_ = false;
+};
+
+}  // namespace oddsmith::lang

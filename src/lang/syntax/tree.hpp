@@ -1,0 +1,168 @@
+#pragma once
+
+// The tree of a program. Variables and function names are numbered, so running it looks nothing up by name.
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dice/operators.hpp"
+
+namespace oddsmith::lang {
+
+using dice::Operator;
+using dice::Outcome;
+using Slot = std::uint32_t;  ///< A variable's number.
+
+struct Function;
+struct Statement;
+using Block = std::vector<const Statement*>;
+
+struct Expression {
+  enum class Kind : std::uint8_t {
+    number,       ///< `number`
+    label,        ///< The label numbered `index`.
+    variable,     ///< The slot `index`.
+    constant,     ///< The interpreter's constant numbered `index`; its operand, if any, computes it the first time.
+    chain,        ///< Operands folded from the left, each by its `joint`. Flat, so a long sum needs no deep stack.
+    negate,       ///< -x
+    logical_not,  ///< !x
+    length,       ///< #x
+    die,          ///< dx
+    sequence,     ///< {a, b}
+    range,        ///< a..b, in a sequence
+    repeat,       ///< a:b, in a sequence
+    tuple,        ///< (a, b), with the field names numbered `index`.
+    field,        ///< x.name, for the field name numbered `index`.
+    call,         ///< `callee` if there is one, else whatever the name numbered `index` means when it runs.
+  };
+
+  /// How an operand of a chain joins what is on its left.
+  struct Joint {
+    enum class Kind : std::uint8_t { scalar, dice, at };
+    Kind kind = Kind::scalar;
+    Operator op = Operator::add;
+    Span span;
+  };
+
+  Kind kind = Kind::number;
+  std::uint32_t index = 0;
+  Outcome number = 0;
+  Span span;
+  Joint joint;
+  const Function* callee = nullptr;
+  std::vector<Expression> operands;
+};
+
+enum class Setting : std::uint8_t { position_order, explode_depth, function_depth };
+
+struct Statement {
+  enum class Kind : std::uint8_t {
+    assign,     ///< `slot`: `value`
+    condition,  ///< The first of `arms` whose test passes, else `body`.
+    loop,       ///< `body` for `slot` over `value`.
+    result,     ///< `value`
+    output,     ///< `value`, named `text` if `named`.
+    define,     ///< `function`
+    set,        ///< `setting` to `text` if that is not empty, else to `value`.
+    roll,       ///< `slot` holds one roll of `value`. Lowering turns it into a call: see rolls.hpp.
+  };
+
+  struct Arm {
+    Expression test;
+    Block body;
+  };
+
+  Kind kind = Kind::assign;
+  Span span;
+  Slot slot = 0;
+  Expression value;
+  std::vector<Arm> arms;
+  Block body;
+  std::string text;
+  bool named = false;
+  Setting setting = Setting::position_order;
+  const Function* function = nullptr;
+  bool each_die = false;          ///< A roll holds the sorted dice rather than their total.
+  std::vector<Expression> until;  ///< A roll is repeated until this test, if there is one, passes.
+
+  bool has_roll = false;       ///< It is, or contains, a roll or a `require`.
+  bool has_top_level = false;  ///< It is, or contains, a statement that only the top level may have.
+};
+
+struct Parameter {
+  enum class Type : std::uint8_t { any, number, sequence, die };
+  Slot slot = 0;
+  Type type = Type::any;
+};
+
+struct Builtin;
+
+struct Function {
+  std::uint32_t number = 0;  ///< Its place among the tree's functions.
+  std::uint32_t name = 0;
+  Span span;
+  std::vector<Parameter> parameters;
+  Block body;
+  std::vector<Slot> locals;          ///< What it may write, parameters included. A call restores these.
+  const Builtin* builtin = nullptr;  ///< Runs in place of the body.
+
+  /// Set on a continuation: the rest of `owner`'s body after a roll. It takes no depth, carries nothing between its
+  /// branches, and what it drops is dropped from the owner's whole call.
+  const Function* owner = nullptr;
+  const Expression* until = nullptr;  ///< A continuation's branches that fail this test are rolled again.
+  bool has_roll = false;
+};
+
+/// Numbers texts in the order in which they are first seen.
+class Names {
+ public:
+  static constexpr std::uint32_t absent = -1;
+
+  std::uint32_t add(std::string_view text);
+  [[nodiscard]] std::uint32_t find(std::string_view text) const;
+  [[nodiscard]] const std::string& operator[](std::uint32_t index) const { return texts_[index]; }
+  [[nodiscard]] std::uint32_t size() const { return texts_.size(); }
+
+ private:
+  [[nodiscard]] std::vector<std::uint32_t>::const_iterator place_of(std::string_view text) const;
+
+  std::vector<std::string> texts_;
+  std::vector<std::uint32_t> sorted_;
+};
+
+struct Tree {
+  Block top;
+  Names variables;
+  Names calls;  ///< Function names, with `_` for each parameter: "highest _ of _".
+  Names labels;
+  Names fields;
+  std::vector<std::vector<std::uint32_t>> tuples;  ///< Each tuple's field names; `Names::absent` where it has none.
+  std::uint32_t constants = 0;
+  std::deque<Statement> statements;
+  std::deque<Function> functions;
+
+  Function& add_function() {
+    Function& function = functions.emplace_back();
+    function.number = functions.size() - 1;
+    return function;
+  }
+
+  /// A variable that no program can name.
+  Slot hidden_variable() { return variables.add("(" + std::to_string(variables.size()) + ")"); }
+};
+
+// Makers for the code that lowering writes.
+Expression make_number(Outcome number, Span span);
+Expression make_variable(Slot slot, Span span);
+Expression make_node(Expression::Kind kind, Span span, Expression operand);
+Expression make_chain(Expression left, Expression::Joint joint, Expression right);
+Expression make_call(const Function& callee, Span span, std::vector<Expression> arguments);
+Statement& add_statement(Tree& tree, Statement::Kind kind, Span span, Expression value = {}, Slot slot = 0);
+
+/// The variables that a block may assign, ascending.
+std::vector<Slot> assigned_in(const Block& block);
+
+}  // namespace oddsmith::lang
