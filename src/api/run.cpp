@@ -71,7 +71,6 @@ class Sweep {
     }
     budget_.poll();
     api::Workspace workspace(budget_, options_.exact);
-#if __has_include("lang/interpreter.hpp")
     lang::Program program(source_.text, workspace.graph, *workspace.engine, language_);
     for (const lang::Output& made : program.run()) {
       Output output{.name = made.name + suffix, .distribution = workspace.solve(made.die, made.where)};
@@ -83,9 +82,6 @@ class Sweep {
       report_.notes.push_back({std::move(note.text)});
       if (note.where.known()) report_.notes.back().location = source_.locate(note.where);
     }
-#else
-    fail({}, "this build has no interpreter" + suffix);
-#endif
   }
 
   Source source_;

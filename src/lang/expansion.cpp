@@ -66,7 +66,7 @@ dice::Branch Interpreter::CallBody::branch_of(const Value& result) {
   findings.passed_until = true;
   if (result.is_plain_number() && findings.shape == number_shape) return {result.number(), {}};
 
-  if (result.is_die() ? result.die()->empty() : result.items().empty()) {
+  if (result.is_die() && result.die()->empty()) {
     if (!nested()) return {0, {}, true};
     ++interpreter_.rejections_;
     return {rejected_outcome, {}};

@@ -174,7 +174,8 @@ Value Operations::at(const Value& places, const Value& whole, bool highest_first
     for (const Outcome place : wanted) {
       if (within(place, size)) runs.push_back({highest_first ? place - 1 : size - place, 1, 1});
     }
-    if (runs.size() != 1) shapes.check_addable(whole.shape(), where);
+    if (runs.empty() && size > 0) return Value(graph.constant(0));
+    if (runs.size() > 1) shapes.check_addable(whole.shape(), where);
     return Value(graph.keep(whole.die(), runs, where), whole.shape());
   }
   if (whole.is_sequence()) {

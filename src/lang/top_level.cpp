@@ -116,11 +116,16 @@ std::string Interpreter::interpolate(const Statement& output) {
   for (std::size_t open = rest.find('['); open != std::string_view::npos; open = rest.find('[')) {
     const std::size_t close = rest.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_", open + 1);
     const bool is_variable = close != std::string_view::npos && close != open + 1 && rest[close] == ']';
-    const Slot slot = is_variable ? tree_.variables.find(rest.substr(open + 1, close - open - 1)) : Names::absent;
-    if (slot == Names::absent || !variables_[slot].is_set()) {
+    if (!is_variable) {
       name += rest.substr(0, open + 1);
       rest.remove_prefix(open + 1);
       continue;
+    }
+    const std::string_view variable = rest.substr(open + 1, close - open - 1);
+    const Slot slot = tree_.variables.find(variable);
+    if (slot == Names::absent || !variables_[slot].is_set()) {
+      fail(output.span, fmt::format("[{0}] in a name shows the variable {0}, which has no single value here", variable),
+           "give it a value first, or use round brackets for plain text");
     }
     const Value& value = variables_[slot];
     name += rest.substr(0, open);
