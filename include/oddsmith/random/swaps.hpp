@@ -14,6 +14,7 @@
 
 #include "oddsmith/random/rng.hpp"
 
+// NOLINTBEGIN(performance-unnecessary-value-param): a cursor passed by value stays in registers across stores.
 namespace oddsmith::detail {
 
 template <class Cursor>
@@ -187,3 +188,4 @@ void shuffle_at(Cursor first, std::size_t size, Rng& rng, unsigned threads) {
 }
 
 }  // namespace oddsmith::detail
+// NOLINTEND(performance-unnecessary-value-param)
