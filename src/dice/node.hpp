@@ -166,6 +166,7 @@ struct Expansion {
 /// A die that the exact engine made itself, and whose weights only it knows. Once solved it needs no parts.
 struct Mixture {
   std::vector<Die> parts;
+  bool cut_short = false;  ///< Its one part came of expanding over an endless die, less the far tail.
   bool operator==(const Mixture&) const = default;
 };
 

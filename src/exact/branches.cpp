@@ -40,7 +40,7 @@ void Branches<W>::add_die(Die die, const W& weight) {
     place = places_.try_emplace(die.get(), parts_.size()).first->second;
   }
   if (place == parts_.size()) {
-    open_ |= die->open;
+    open_ |= die->open || die->endless;
     if (const auto* solution = Solution<W>::of(**without_constant(die).die)) waiting_bytes_ += solution->memory.bytes();
     parts_.reserve(most_searched_parts);
     parts_.push_back({std::move(die), {}});

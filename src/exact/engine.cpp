@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "exact/distribution_data.hpp"
+#include "exact/endless/endless.hpp"
 #include "exact/engine_over.hpp"
 #include "exact/keep.hpp"
 #include "exact/mixer.hpp"
@@ -69,6 +70,7 @@ Table<W> listed(const dice::Faces& faces) {
 
 template <class W>
 void EngineOver<W>::solve(const Node& root) {
+  if (root.endless) return attach(root, Endless<W>(*this).table(Die(&root)));
   // Loops build chains far deeper than the call stack, so the nodes that wait for operands are in a list.
   std::vector<const Node*> waiting;
   for (const Node* node = &root;;) {
@@ -158,7 +160,7 @@ SharedTable<W> EngineOver<W>::work_out(const Node& node) {
     if (accepted.empty()) fail(where, "this roll can never end, because every outcome is rolled again");
     return share(std::move(accepted));
   }
-  if (const auto* burst = node.as<dice::Explode>(); burst && burst->depth != dice::Explode::endless) {
+  if (const auto* burst = node.as<dice::Explode>()) {
     return share(explode(*table(burst->die), burst->again, burst->depth, budget_, where));
   }
   if (const auto* call = node.as<dice::Expansion>()) {
@@ -251,17 +253,18 @@ std::vector<Outcome> EngineOver<W>::outcomes(const Die& die) {
 
 template <class W>
 Die EngineOver<W>::settle(const Die& die) {
-  return die->depth == 0 || die->open || die->size != 1 ? die : die_of(table(die), die->where);
+  return die->depth == 0 || die->open || die->endless || die->size != 1 ? die : die_of(table(die), die->where);
 }
 
 template <class W>
 Distribution EngineOver<W>::distribution(const Die& die) {
-  return distribution_of(table(die));
+  return die->endless ? Endless<W>(*this).distribution(die) : distribution_of(table(die));
 }
 
 template <class W>
 Die EngineOver<W>::chosen(const Die& choice) {
   const auto& [first, second] = *choice->as<dice::Choose>();
+  if (choice->endless) return Endless<W>(*this).has_higher_mean(second, first) ? second : first;
   const SharedTable<W> one = table(first);
   const SharedTable<W> other = table(second);
   return one->empty() || has_higher_mean(*other, *one) ? second : first;

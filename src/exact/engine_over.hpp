@@ -14,6 +14,7 @@ struct Solution final : dice::Attachment {
   SharedTable<W> table;   ///< Null for a Mixture that still has its parts.
   std::vector<W> shares;  ///< For such a Mixture, how likely each part is, in proportion to the others.
   Reservation memory;
+  std::unique_ptr<dice::Attachment> endless;  ///< What `Endless` has learnt of a node that has no table.
   std::uint32_t uses = 0;  ///< By nodes that have been solved from it.
 
   static Solution* of(const dice::Node& node) { return static_cast<Solution*>(node.attachment.get()); }

@@ -4,6 +4,7 @@
 
 #include "base/format.hpp"
 #include "exact/branches.hpp"
+#include "exact/endless/endless.hpp"
 #include "exact/rolls.hpp"
 
 namespace oddsmith::exact {
@@ -79,6 +80,9 @@ class Reporter {
 template <class W>
 dice::Die EngineOver<W>::expand(std::span<const dice::Argument> arguments, dice::Body& body, bool highest_first,
                                 Span where) {
+  if (std::ranges::any_of(arguments, [](const dice::Argument& argument) { return argument.die->endless; })) {
+    return Endless<W>(*this).expand(arguments, body, highest_first, where);
+  }
   return blaming(where, [&] {
     const std::size_t count = arguments.size();
     boost::container::small_vector<Wheel<W>, 4> wheels(count);

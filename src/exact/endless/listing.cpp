@@ -1,0 +1,226 @@
+// Widening a window until it holds nearly everything, and what the engine gets from that.
+
+#include <numeric>
+
+#include "exact/distribution_data.hpp"
+#include "exact/endless/endless.hpp"
+
+namespace oddsmith::exact {
+namespace {
+
+constexpr double most_unlisted = 0.999e-12;
+// A function cannot be run again with less cut off, so its arguments are cut once, at this chance.
+constexpr double cut_from_arguments = 1e-30;
+
+template <class W>
+Real chance_of(const Table<W>& table, std::size_t index) {
+  return ratio(table.weights[index], table.total);
+}
+
+Fraction to_fraction(const mpq_class& number) { return {number.get_num().get_str(), number.get_den().get_str()}; }
+
+/// The nearest double, where GMP's own conversion would truncate.
+double nearest(const mpq_class& number) {
+  const double truncated = number.get_d();
+  return std::isfinite(truncated) ? truncated + mpq_class(number - truncated).get_d() : truncated;
+}
+
+Distribution::Data::Whole whole_of(const Moments& moments) {
+  Distribution::Data::Whole whole;
+  if (moments.mean) whole.mean = nearest(*moments.mean);
+  if (moments.variance) whole.sd = std::sqrt(std::max(nearest(*moments.variance), 0.0));
+  if (moments.mean && moments.exact) whole.exact_mean = to_fraction(*moments.mean);
+  if (moments.variance && moments.exact) whole.exact_variance = to_fraction(*moments.variance);
+  return whole;
+}
+
+/// The places of the outcomes to list, given which ends stand for endless tails.
+template <class W>
+std::pair<std::size_t, std::size_t> worth_listing(const Table<W>& table, bool below, bool above) {
+  const Real allowed(below && above ? most_unlisted / 2 : most_unlisted);
+  std::size_t begin = below ? 1 : 0;
+  std::size_t end = table.size() - (above ? 1 : 0);
+  for (Real left = chance_of(table, 0); below && begin + 1 < end && (left += chance_of(table, begin)) < allowed;)
+    ++begin;
+  for (Real left = chance_of(table, table.size() - 1);
+       above && begin + 1 < end && (left += chance_of(table, end - 1)) < allowed;) {
+    --end;
+  }
+  return {begin, end};
+}
+
+}  // namespace
+
+template <class W>
+void Endless<W>::refuse_inexact(Span where) {
+  refuse(where, "exact counts are not known for this use of endless dice",
+         "leave out --exact: each probability is then within 1e-9 of its size");
+}
+
+template <class W>
+auto Endless<W>::spread(const Die& die, const Window& window, const Real& tail) -> Spread {
+  const Window open = window.within(reach(die));
+  if (open.closed()) return {part(die, open)};
+
+  // Start where a bell curve would have run out, if the operands tell where that is.
+  Edge centre = std::clamp<Edge>(0, open.low, open.high);
+  Edge width = 16;
+  if (const auto known = derive_moments(die); known && known->variance) {
+    centre = std::clamp<Edge>(std::round(known->mean->get_d()), open.low, open.high);
+    width += std::sqrt(std::max(0.0, -2.4 * tail.log() * known->variance->get_d()));
+  } else if (!open.open_below() || !open.open_above()) {
+    centre = open.open_below() ? open.high : open.low;
+  }
+  const Window widest{dice::lowest_outcome + 1.0L, dice::highest_outcome};
+  for (Window away{-width, width};;) {
+    const Window closed = Window{open.open_below() ? std::floor(centre + away.low) : open.low,
+                                 open.open_above() ? std::ceil(centre + away.high) : open.high}
+                              .within(widest);
+    Spread result{part(die, closed)};
+    const Table<W>& table = *result.part.table;
+    result.below = open.open_below() && table.low() == closed.low;
+    result.above = open.open_above() && table.high() == closed.high;
+    const bool lower = result.below && closed.low > widest.low && chance_of(table, 0) >= tail;
+    const bool higher = result.above && closed.high < widest.high && chance_of(table, table.size() - 1) >= tail;
+    if (!lower && !higher) return result;
+    away = {away.low * (lower ? 1.6L : 1), away.high * (higher ? 1.6L : 1)};
+  }
+}
+
+template <class W>
+Part<W> Endless<W>::cut_off(const Spread& spread, Span where) {
+  if (!spread.below && !spread.above) return spread.part;
+  Table<W> table = *spread.part.table;
+  Real error = spread.part.error;
+  const auto cut = [&](std::size_t index) {
+    error += chance_of(table, index);
+    table.outcomes.erase(table.outcomes.begin() + index);
+    table.weights.erase(table.weights.begin() + index);
+  };
+  if (spread.above) cut(table.size() - 1);
+  if (spread.below && !table.empty()) cut(0);
+  if (error > Real(1e-22)) {
+    fail(where, "overflow: this goes past 64 bits too often to be left out",
+         "cap it with min(), or limit the explosions");
+  }
+  table.recount();
+  return finished(std::move(table), {}, error);
+}
+
+/// Cuts off less and less, for as long as that dispels doubt about an outcome that would be listed.
+template <class W>
+auto Endless<W>::spread_beyond_doubt(const Die& die, const Real& tail) -> Spread {
+  constexpr int most_rounds = 6;
+  Spread result = spread(die, {}, tail);
+  for (int round = 0; round < most_rounds && !result.part.error.is_zero(); ++round) {
+    const auto [begin, end] = worth_listing(*result.part.table, result.below, result.above);
+    Real least(1);
+    for (std::size_t i = begin; i < end; ++i) least = std::min(least, chance_of(*result.part.table, i));
+    const Real error = result.part.error;
+    if (least >= error * Real(1e10)) break;
+    tolerance_ *= std::min(least * Real(1e-13) / error, Real(1e-3));
+    result = spread(die, {}, tail);
+    if (result.part.error > error * Real(0.5)) break;
+  }
+  return result;
+}
+
+template <class W>
+Distribution Endless<W>::distribution(const Die& die) {
+  if (!reach(die).closed()) moments(die);  // They may need a wider window, which then serves the listing too.
+  const Spread all = spread_beyond_doubt(die, Real(most_unlisted / 4));
+  const Table<W>& table = *all.part.table;
+  auto data = std::make_shared<Distribution::Data>();
+  data->below.endless = all.below || all.part.doubts(0);
+  data->above.endless = all.above || all.part.doubts(table.size() - 1);
+  const auto [begin, end] = worth_listing(table, data->below.endless, data->above.endless);
+  if (begin >= end) fail(die->where, "overflow: the outcomes do not fit in 64 bits");
+
+  Table<W> listed{{}, {}, table.total};
+  W below;
+  W above;
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    if (i >= begin && i < end && !all.part.doubts(i)) {
+      listed.append(table.outcomes[i], table.weights[i]);
+    } else {
+      (listed.empty() ? below : above) += table.weights[i];
+    }
+  }
+  if (below.is_zero() && above.is_zero()) return distribution_of(all.part.table);
+
+  data->whole = whole_of(moments(die));
+  data->below.chance = ratio(below, table.total);
+  data->above.chance = ratio(above, table.total);
+  if constexpr (is_exact<W>) {
+    // The tails lose the common factor along with the listed counts.
+    listed.weights.insert(listed.weights.end(), {below, above});
+    const Natural factor =
+        std::accumulate(listed.weights.begin(), listed.weights.end(), listed.total,
+                        [](const W& a, const W& b) { return a.is_one() || b.is_zero() ? a : gcd(a, b); });
+    listed.weights.resize(listed.size());
+    for (W& count : listed.weights) count /= factor;
+    listed.total /= factor;
+    data->below.count = below / factor;
+    data->above.count = above / factor;
+    data->counts = std::make_shared<const Table<W>>(std::move(listed));
+  } else {
+    divide_by_total(listed);
+    data->chances = std::make_shared<const Table<W>>(std::move(listed));
+  }
+  return Distribution(std::move(data));
+}
+
+template <class W>
+SharedTable<W> Endless<W>::table(const Die& die) {
+  if (!reach(die).closed()) {
+    fail(die->where, "this has endlessly many outcomes, and all of them are needed here",
+         "cap it first, by taking the lower of it and a number");
+  }
+  return spread_beyond_doubt(die, tolerance_).part.table;
+}
+
+template <class W>
+auto Endless<W>::expand(std::span<const dice::Argument> arguments, dice::Body& body, bool highest_first, Span where)
+    -> Die {
+  dice::Graph& graph = engine_.graph();
+  Real error;
+  const auto finite = [&](const Die& die, std::int64_t rolls) {
+    if (!die->endless) return die;
+    if (is_exact<W> && !reach(die).closed()) refuse_inexact(where);
+    tolerance_ = Real(cut_from_arguments / static_cast<double>(rolls));
+    const Part<W> one = reach(die).closed() ? spread_beyond_doubt(die, tolerance_).part : part(die, {});
+    error += one.error * Real(static_cast<double>(rolls));
+    return engine_.die_of(*one.table, where);
+  };
+  std::vector<dice::Argument> cut(arguments.begin(), arguments.end());
+  for (auto& [die, reading] : cut) {
+    if (!die->endless || reading == dice::Argument::Reading::total || die->size == 1) {
+      die = finite(die, 1);
+      continue;
+    }
+    std::vector<Die> groups;
+    for (const auto& group : dice::groups_of(die)) {
+      groups.push_back(die_of({group.count, finite(group.die, group.count), group.dealt}, where));
+    }
+    die = graph.mixed_pool(groups, where);
+  }
+  Die result = engine_.expand(cut, body, highest_first, where);
+  if (error.is_zero() || result->empty()) return result;
+
+  Die marked = graph.unique(dice::Mixture{{result}, true}, dice::Bounds::unknown(), where);
+  notes(marked).error = error;
+  Solution<W>::of(*marked)->shares = {weight_of<W>(1)};
+  return marked;
+}
+
+#define INSTANTIATE(W)                                                                    \
+  template void Endless<W>::refuse_inexact(Span);                                         \
+  template Endless<W>::Spread Endless<W>::spread(const Die&, const Window&, const Real&); \
+  template Part<W> Endless<W>::cut_off(const Spread&, Span);                              \
+  template Distribution Endless<W>::distribution(const Die&);                             \
+  template SharedTable<W> Endless<W>::table(const Die&);                                  \
+  template dice::Die Endless<W>::expand(std::span<const dice::Argument>, dice::Body&, bool, Span);
+INSTANTIATE(Real)
+INSTANTIATE(Natural)
+
+}  // namespace oddsmith::exact

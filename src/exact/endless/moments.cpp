@@ -1,0 +1,126 @@
+// The mean and variance of the whole of an endless die. They are kept as fractions in both arithmetics.
+
+#include "exact/distribution_data.hpp"
+#include "exact/endless/endless.hpp"
+#include "exact/endless/moment_algebra.hpp"
+
+namespace oddsmith::exact {
+namespace {
+
+mpq_class to_fraction(const Natural& weight) { return to_gmp(weight); }
+
+mpq_class to_fraction(const Real& weight) {
+  const mpq_class significand(weight.significand());
+  const auto shift = static_cast<unsigned long>(std::abs(weight.exponent()));
+  return weight.exponent() >= 0 ? mpq_class(significand << shift) : mpq_class(significand >> shift);
+}
+
+mpq_class to_fraction(const Fraction& hexadecimal) {
+  return {mpz_class(hexadecimal.numerator, 16), mpz_class(hexadecimal.denominator, 16)};
+}
+
+}  // namespace
+
+template <class W>
+Moments moments_of(const Table<W>& table) {
+  const Distribution whole = distribution_of(SharedTable<W>(SharedTable<W>(), &table));
+  if constexpr (is_exact<W>) {
+    return {to_fraction(*whole.exact_mean(16)), to_fraction(*whole.exact_variance(16)), true};
+  } else {
+    return {mpq_class(*whole.mean()), mpq_class(*whole.sd()) * mpq_class(*whole.sd()), false};
+  }
+}
+
+template <class W>
+Moments Endless<W>::moments(const Die& die) {
+  if (!die->endless) return moments_of(*engine_.table(die));
+  if (!notes(die).moments) {
+    const Level level(depth_, die->where);
+    std::optional<Moments> found = derive_moments(die);
+    if (!found) found = series_moments(die);
+    notes(die).moments = found ? *found : measure_moments(die);
+  }
+  return *notes(die).moments;
+}
+
+template <class W>
+std::optional<Moments> Endless<W>::derive_moments(const Die& die) {
+  budget_.spend(2000);
+  if (const Die other = stand_in(die)) return moments(other);
+  if (const auto* binary = die->as<dice::Binary>()) {
+    if (binary->op == Operator::add) return sum(moments(binary->left), moments(binary->right));
+    if (binary->op == Operator::subtract) return sum(moments(binary->left), product(moments(binary->right), fixed(-1)));
+    if (binary->op == Operator::multiply) return product(moments(binary->left), moments(binary->right));
+  } else if (const auto* pool = die->as<dice::Pool>()) {
+    Moments total = fixed(0);
+    for (const auto& group : pool->groups) {
+      total = sum(total, group.die->endless ? repeated(fixed(group.count), moments(group.die))
+                                            : moments(die_of(group, die->where)));
+    }
+    return total;
+  } else if (const auto* rolls = die->as<dice::Repeat>(); rolls != nullptr && reach(rolls->count).low >= 0) {
+    return repeated(moments(rolls->count), moments(rolls->die));
+  } else if (const auto* explode = die->as<dice::Explode>(); explode != nullptr && reach(explode->die).closed()) {
+    if (explode->depth != dice::Explode::endless) return std::nullopt;
+    const Burst<W> burst = burst_of(*explode, die->where);
+    if (burst.going.empty()) return moments_of(burst.stopping);
+    const mpq_class odds = to_fraction(burst.going.total) / to_fraction(burst.stopping.total);
+    const Moments explosions{odds, odds * (1 + odds), true};
+    return sum(repeated(explosions, moments_of(burst.going)), moments_of(burst.stopping));
+  } else if (const auto* mixture = die->as<dice::Mixture>(); mixture != nullptr && !mixture->cut_short) {
+    Blend blend;
+    for (std::size_t i = 0; i < mixture->parts.size(); ++i) {
+      const W& share = Solution<W>::of(*die)->shares[i];
+      blend.add(to_fraction(share), moments(mixture->parts[i]));
+    }
+    return blend.result();
+  }
+  return std::nullopt;
+}
+
+template <class W>
+Moments Endless<W>::measure_moments(const Die& die) {
+  const Spread all = spread(die, {}, Real(1e-24));
+  const Table<W>& table = *all.part.table;
+  Moments found = moments_of(table);
+  found.exact &= !all.below && !all.above;
+
+  // A figure stands only if the outcomes that we are unsure of add next to nothing to it.
+  const double mean = found.mean->get_d();
+  double spread_of_all = 0;
+  double pull = 0;
+  double squared_pull = 0;
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    const double away = std::abs(static_cast<double>(table.outcomes[i]) - mean);
+    const double share = ratio(table.weights[i], table.total).value() * away;
+    spread_of_all += share;
+    if ((i == 0 && all.below) || (i + 1 == table.size() && all.above) || all.part.doubts(i)) {
+      pull += share;
+      squared_pull += share * away;
+    }
+  }
+  constexpr double negligible = 1e-11;
+  if (pull > negligible * spread_of_all) found.mean.reset();
+  if (!found.mean || squared_pull > negligible * found.variance->get_d()) found.variance.reset();
+  return found;
+}
+
+template <class W>
+bool Endless<W>::has_higher_mean(const Die& a, const Die& b) {
+  const Moments first = moments(a);
+  const Moments second = moments(b);
+  if (!first.mean || !second.mean) fail((first.mean ? b : a)->where, "the mean of this option cannot be bounded");
+  const mpq_class lead = *first.mean - *second.mean;
+  if (first.exact && second.exact) return lead > 0;
+  return lead.get_d() > 1e-12 * (std::abs(first.mean->get_d()) + std::abs(second.mean->get_d()));
+}
+
+#define INSTANTIATE(W)                                                    \
+  template Moments moments_of(const Table<W>&);                           \
+  template Moments Endless<W>::moments(const Die&);                       \
+  template std::optional<Moments> Endless<W>::derive_moments(const Die&); \
+  template bool Endless<W>::has_higher_mean(const Die&, const Die&);
+INSTANTIATE(Real)
+INSTANTIATE(Natural)
+
+}  // namespace oddsmith::exact
