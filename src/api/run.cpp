@@ -75,6 +75,9 @@ class Sweep {
     for (const lang::Output& made : program.run()) {
       Output output{.name = made.name + suffix, .distribution = workspace.solve(made.die, made.where)};
       give_shape(output, made.shape, budget_);
+      if (const auto steps = workspace.engine->mean_steps(made.die)) {
+        report_.notes.push_back({fmt::format("\"{}\" takes {:.10g} steps on average", output.name, *steps)});
+      }
       report_.outputs.push_back(std::move(output));
     }
     for (lang::Note& note : program.notes()) {

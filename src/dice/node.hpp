@@ -186,7 +186,7 @@ struct Node {
   Span where;               ///< For errors that are found when it is solved or rolled.
   std::uint32_t depth = 0;  ///< The longest path to a leaf.
   bool open = false;        ///< Whether a State is within it.
-  bool endless = false;     ///< Whether an endless explosion is within it. Its outcomes may still be finite.
+  bool endless = false;     ///< Whether that or an endless explosion is within it. Its outcomes may still be finite.
   std::size_t hash = 0;     ///< The same in every run, so that no result depends on addresses.
   mutable std::uint32_t handles = 0;
   mutable std::unique_ptr<Attachment> attachment;

@@ -8,6 +8,9 @@
 
 namespace oddsmith::dice {
 
+/// The outcome of a branch that fails a requirement. An enclosing Filter takes it out.
+inline constexpr Outcome rejected_outcome = lowest_outcome;
+
 /// What one argument shows in one branch of an expansion.
 struct Drawn {
   Outcome total = 0;              ///< For an argument read as a total.

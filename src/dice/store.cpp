@@ -90,6 +90,7 @@ struct Graph::Store {
     node->hash = hash;
     node->open = node->as<State>() != nullptr;
     node->endless = node->as<Explode>() != nullptr && node->as<Explode>()->depth == Explode::endless;
+    node->endless |= node->open;
     node->endless |= node->as<Mixture>() != nullptr && node->as<Mixture>()->cut_short;
     for_each_operand(node->recipe, [&](const Die& operand) {
       node->depth = std::max(node->depth, operand->depth + 1);

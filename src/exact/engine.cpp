@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "exact/chain/chain.hpp"
 #include "exact/distribution_data.hpp"
 #include "exact/endless/endless.hpp"
 #include "exact/engine_over.hpp"
@@ -166,7 +167,7 @@ SharedTable<W> EngineOver<W>::work_out(const Node& node) {
   if (const auto* call = node.as<dice::Expansion>()) {
     return table(expand(call->arguments, *call->body, call->highest_first, where));
   }
-  fail(where, "endless play cannot be solved exactly here");
+  __builtin_unreachable();  // States and steps are endless, and never get here.
 }
 
 template <class W>
@@ -264,10 +265,21 @@ Distribution EngineOver<W>::distribution(const Die& die) {
 template <class W>
 Die EngineOver<W>::chosen(const Die& choice) {
   const auto& [first, second] = *choice->as<dice::Choose>();
+  if (choice->open) {
+    const Solution<W>* known = Solution<W>::of(*choice);
+    if (known == nullptr || !known->choice) Endless<W>(*this).chain(choice);
+    return Solution<W>::of(*choice)->choice;
+  }
   if (choice->endless) return Endless<W>(*this).has_higher_mean(second, first) ? second : first;
   const SharedTable<W> one = table(first);
   const SharedTable<W> other = table(second);
   return one->empty() || has_higher_mean(*other, *one) ? second : first;
+}
+
+template <class W>
+std::optional<double> EngineOver<W>::mean_steps(const Die& die) {
+  const Chain<W>* play = die->as<dice::Steps>() ? nullptr : Endless<W>(*this).chain(die);
+  return play != nullptr ? std::optional(play->mean_steps()) : std::nullopt;
 }
 
 template class EngineOver<Real>;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "dice/graph.hpp"
 #include "dice/solver.hpp"
@@ -23,6 +24,9 @@ class Engine : public dice::Solver {
 
   /// The option that a `Choose` node takes.
   virtual dice::Die chosen(const dice::Die& choice) = 0;
+
+  /// The mean number of states that endless play passes through. None for a die that is anything more than such play.
+  virtual std::optional<double> mean_steps(const dice::Die& die) = 0;
 };
 
 /// The engine must be destroyed before its graph.

@@ -15,7 +15,8 @@ struct Solution final : dice::Attachment {
   std::vector<W> shares;  ///< For such a Mixture, how likely each part is, in proportion to the others.
   Reservation memory;
   std::unique_ptr<dice::Attachment> endless;  ///< What `Endless` has learnt of a node that has no table.
-  std::uint32_t uses = 0;  ///< By nodes that have been solved from it.
+  dice::Die choice;                           ///< The option that a Choose in a chain takes.
+  std::uint32_t uses = 0;                     ///< By nodes that have been solved from it.
 
   static Solution* of(const dice::Node& node) { return static_cast<Solution*>(node.attachment.get()); }
 };
@@ -32,6 +33,7 @@ class EngineOver final : public Engine {
   dice::Die settle(const dice::Die& die) override;
   Distribution distribution(const dice::Die& die) override;
   dice::Die chosen(const dice::Die& choice) override;
+  std::optional<double> mean_steps(const dice::Die& die) override;
 
   /// Solves a die, and whatever it needs. The table is reduced.
   SharedTable<W> table(const dice::Die& die) {

@@ -6,7 +6,7 @@ namespace oddsmith::lang {
 
 /// What a roll's branch gives when a `require` fails or there is no result. Dropping the branch there would
 /// renormalise that one roll, so it is carried up as an outcome, and the call's outermost expansion filters it out.
-inline constexpr Outcome rejected_outcome = dice::lowest_outcome;
+using dice::rejected_outcome;
 
 /// A call's body, as the solver runs it for each branch. The call's frame must be in place.
 class Interpreter::CallBody : public dice::Body {

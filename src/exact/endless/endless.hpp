@@ -40,6 +40,9 @@ struct Burst {
   Real error;
 };
 
+template <class W>
+class Chain;
+
 /// Solves the dice that have `Node::endless` set. It is a cheap view of an engine: what it learns stays in the nodes.
 template <class W>
 class Endless {
@@ -56,12 +59,18 @@ class Endless {
 
   bool has_higher_mean(const dice::Die& a, const dice::Die& b);
 
+  /// Null unless the die is solved as a Markov chain.
+  Chain<W>* chain(const dice::Die& die);
+
  private:
+  friend class Chain<W>;
   using Die = dice::Die;
 
   struct Notes final : dice::Attachment {
     std::optional<Window> reach;
     std::optional<Moments> moments;
+    std::shared_ptr<Chain<W>> chain;
+    bool making_chain = false;
     Die stand_in;  ///< What a Choose or an Expansion comes to.
     Real error;    ///< Of a Mixture that was cut short.
     Part<W> part;  ///< The latest, with the window and tolerance that it was made for.

@@ -1,5 +1,6 @@
 // The mean and variance of the whole of an endless die. They are kept as fractions in both arithmetics.
 
+#include "exact/chain/chain.hpp"
 #include "exact/distribution_data.hpp"
 #include "exact/endless/endless.hpp"
 #include "exact/endless/moment_algebra.hpp"
@@ -47,6 +48,7 @@ template <class W>
 std::optional<Moments> Endless<W>::derive_moments(const Die& die) {
   budget_.spend(2000);
   if (const Die other = stand_in(die)) return moments(other);
+  if (Chain<W>* play = chain(die)) return play->moments(*this);
   if (const auto* binary = die->as<dice::Binary>()) {
     if (binary->op == Operator::add) return sum(moments(binary->left), moments(binary->right));
     if (binary->op == Operator::subtract) return sum(moments(binary->left), product(moments(binary->right), fixed(-1)));

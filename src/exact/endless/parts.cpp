@@ -1,5 +1,6 @@
 // What each kind of node asks of its operands, to be known within a window.
 
+#include "exact/chain/chain.hpp"
 #include "exact/endless/endless.hpp"
 #include "exact/endless/kernels.hpp"
 #include "exact/keep.hpp"
@@ -56,6 +57,7 @@ Part<W> Endless<W>::part(const Die& die, Window window) {
 template <class W>
 Part<W> Endless<W>::work_out(const Die& die, const Window& window) {
   if (const Die other = stand_in(die)) return part(other, window);
+  if (Chain<W>* play = chain(die)) return play->part(window, tolerance_, *this);
   if (const auto* lookup = die->as<dice::Lookup>()) {
     const Part<W> rolled = part(lookup->die, span_of(lookup->table));
     return finished(look_up(*rolled.table, lookup->table, budget_), window, rolled.error);

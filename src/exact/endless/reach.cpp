@@ -1,6 +1,8 @@
 // How far the outcomes of a die can go.
 
 #include "base/format.hpp"
+#include "base/swap.hpp"
+#include "exact/chain/chain.hpp"
 #include "exact/endless/endless.hpp"
 #include "exact/operate.hpp"
 
@@ -59,6 +61,7 @@ Window Endless<W>::reach(const Die& die) {
 template <class W>
 Window Endless<W>::find_reach(const Die& die) {
   if (const Die other = stand_in(die)) return reach(other);
+  if (const Chain<W>* play = chain(die)) return play->reach();
   if (const auto* binary = die->as<dice::Binary>()) return reach_of(*binary);
   if (const auto* rolls = die->as<dice::Repeat>()) return reach(rolls->count) * reach(rolls->die);
   if (const auto* pool = die->as<dice::Pool>()) {
@@ -122,9 +125,24 @@ Window Endless<W>::reach_of(const dice::Binary& binary) {
 }
 
 template <class W>
+Chain<W>* Endless<W>::chain(const Die& die) {
+  if (!starts_chain(*die)) return nullptr;
+  Notes& known = notes(die);
+  if (known.making_chain) {
+    fail(die->where, "this call can come back to itself through more than a sum, which cannot be solved exactly",
+         "give the recursive call back as the result, or add to it; carry the rest in parameters");
+  }
+  if (!known.chain) {
+    const Swap making(known.making_chain, true);
+    known.chain = blaming(die->where, [&] { return std::make_shared<Chain<W>>(die, engine_, *this); });
+  }
+  return known.chain.get();
+}
+
+template <class W>
 auto Endless<W>::stand_in(const Die& die) -> Die {
   const auto* call = die->as<dice::Expansion>();
-  if (call == nullptr && die->as<dice::Choose>() == nullptr) return {};
+  if (call == nullptr && (die->as<dice::Choose>() == nullptr || die->open)) return {};
   if (!notes(die).stand_in) {
     notes(die).stand_in = call != nullptr
                               ? engine_.expand(call->arguments, *call->body, call->highest_first, die->where)
@@ -152,6 +170,7 @@ Burst<W> Endless<W>::burst_of(const dice::Explode& explode, Span where) {
   template Endless<W>::Level::Level(int&, Span);             \
   template Endless<W>::Notes& Endless<W>::notes(const Die&); \
   template Window Endless<W>::reach(const Die&);             \
+  template Chain<W>* Endless<W>::chain(const Die&);          \
   template dice::Die Endless<W>::stand_in(const Die&);       \
   template Burst<W> Endless<W>::burst_of(const dice::Explode&, Span);
 INSTANTIATE(Real)

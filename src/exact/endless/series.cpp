@@ -35,7 +35,7 @@ double Endless<W>::order_of(const Die& die) {
   budget_.spend(100);
   const Window all = reach(die);
   if (all.closed()) return static_cast<double>(all.high - all.low + 1);
-  if (all.open_below()) return no_order;
+  if (all.open_below() || die->open) return no_order;
   if (const Die other = stand_in(die)) return order_of(other);
   const Level level(depth_, die->where);
   // An operand's tail sums, counted from another outcome than its own lowest.

@@ -1,0 +1,69 @@
+#pragma once
+
+// Endless play, as an absorbing Markov chain.
+//
+// From a root, the chain takes in every node that only passes probability on: states, mixtures, choices, and sums of
+// such a node with a die that holds no state. Any other node is an exit. Probability then flows forward from the root,
+// so the cost follows the number of states, not states times outcomes.
+
+#include "exact/chain/flow.hpp"
+#include "exact/endless/endless.hpp"
+
+namespace oddsmith::exact {
+
+/// Whether a die is solved as a chain.
+bool starts_chain(const dice::Node& node);
+
+/// A signed number as two that are not, so that it can be summed with no subtraction.
+template <class W>
+struct Balance {
+  Chance<W> gain;
+  Chance<W> loss;
+};
+
+template <class W>
+class Chain {
+ public:
+  /// Unfolds every state that `root` can reach, and settles the choices. Fails if play may never end.
+  Chain(const dice::Die& root, EngineOver<W>& engine, Endless<W>& parts);
+
+  [[nodiscard]] Window reach() const { return reaches_[0]; }
+  /// The result, clamped to a closed window. Up to `tolerance` may be cut off, where sums go both up and down.
+  Part<W> part(const Window& window, const Real& tolerance, Endless<W>& parts);
+  Moments moments(Endless<W>& parts);
+  [[nodiscard]] double mean_steps() const;
+
+ private:
+  /// What a vertex does to the result. Vertex 0 is the root.
+  struct Station {
+    dice::Die node;
+    dice::Die adds;  ///< To the result, on each visit. An exit's die; nothing at most others.
+    bool undecided = false;
+  };
+  class Explorer;
+  class Policy;
+
+  [[nodiscard]] bool is_exit(Vertex vertex) const { return network_.edges(vertex).empty(); }
+  [[nodiscard]] bool is_toll(Vertex vertex) const { return stations_[vertex].adds && !is_exit(vertex); }
+  [[nodiscard]] Vertex after_toll(Vertex vertex) const { return network_.edges(vertex)[0].to; }
+
+  void explore(const dice::Die& root, Endless<W>& parts);  // explore.cpp
+  void decide(Endless<W>& parts);                          // policy.cpp
+  void find_reaches(Endless<W>& parts);
+  /// The mean of what a station adds.
+  Balance<W> mean_at(Vertex vertex, Endless<W>& parts) const;
+
+  EngineOver<W>& engine_;
+  Budget& budget_;
+  Span where_;
+  Reservation memory_;
+  std::vector<Station> stations_;
+  Network<W> network_;
+  std::optional<Flow<W>> flow_;
+  std::vector<typename Flow<W>::Visits> visits_;
+  std::vector<Window> reaches_;  ///< Of what is added from each vertex on.
+  bool cycles_up_ = false;       ///< Whether some cycle adds to the result,
+  bool cycles_down_ = false;     ///< and whether one takes from it.
+};
+
+}  // namespace oddsmith::exact

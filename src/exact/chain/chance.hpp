@@ -1,0 +1,59 @@
+#pragma once
+
+#include "exact/weight.hpp"
+
+namespace oddsmith::exact {
+
+/// A fraction that is not negative. Sums keep the least common denominator, but cancel only when asked to: along most
+/// chains there is little to cancel, and looking for it would be most of the work.
+struct Ratio {
+  Natural above;
+  Natural below{1};
+
+  [[nodiscard]] bool is_zero() const { return above.is_zero(); }
+
+  Ratio& operator+=(const Ratio& other) {
+    if (other.is_zero()) return *this;
+    if (is_zero()) return *this = other;
+    if (below == other.below) return above += other.above, *this;
+    const Natural common = gcd(below, other.below);
+    const Natural missing = other.below / common;
+    if (!missing.is_one()) above *= missing;
+    add_product(above, other.above, below / common);
+    if (!missing.is_one()) below *= missing;
+    return *this;
+  }
+  friend Ratio operator+(Ratio a, const Ratio& b) { return std::move(a += b); }
+  friend Ratio operator*(const Ratio& a, const Ratio& b) { return {a.above * b.above, a.below * b.below}; }
+  friend Ratio operator/(const Ratio& a, const Ratio& b) { return {a.above * b.below, a.below * b.above}; }
+  friend bool operator>(const Ratio& a, const Ratio& b) { return a.above * b.below > b.above * a.below; }
+};
+
+/// Chains divide, so they need more than a table's weights: fractions, where those are integers.
+template <class W>
+using Chance = std::conditional_t<is_exact<W>, Ratio, Real>;
+
+inline Ratio cancelled(const Ratio& ratio) {
+  if (ratio.is_zero()) return {};
+  const Natural common = gcd(ratio.above, ratio.below);
+  return common.is_one() ? ratio : Ratio{ratio.above / common, ratio.below / common};
+}
+inline Real cancelled(const Real& real) { return real; }
+
+inline Ratio chance_of(const Natural& part, const Natural& whole) { return cancelled({part, whole}); }
+inline Real chance_of(const Real& part, const Real& whole) { return part / whole; }
+
+template <class W>
+Chance<W> certainty() {
+  return chance_of(weight_of<W>(1), weight_of<W>(1));
+}
+
+inline Real rounded(const Ratio& chance) { return ratio(chance.above, chance.below); }
+inline Real rounded(const Real& chance) { return chance; }
+
+/// About the nanoseconds of one operation on it, and what it holds outside itself.
+inline std::uint64_t steps_of(const Ratio& ratio) { return 30 + 20 * product_steps(ratio.below, ratio.below); }
+inline std::uint64_t steps_of(const Real&) { return 5; }
+inline std::size_t heap_bytes(const Ratio& ratio) { return ratio.above.heap_bytes() + ratio.below.heap_bytes(); }
+
+}  // namespace oddsmith::exact
