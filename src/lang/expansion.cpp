@@ -98,6 +98,10 @@ Value Interpreter::expand(const Call& call) {
     return Value(graph.empty());
   }
 
+  if (auto* first_roll = std::exchange(first_roll_, nullptr)) {
+    for (const auto& argument : expanded) first_roll->push_back(argument.die);
+  }
+
   const std::uint64_t rejections = rejections_;
   dice::Die die;
   if (std::ranges::all_of(expanded, [](const auto& argument) { return argument.die->constant(); })) {

@@ -3,6 +3,7 @@
 #include <boost/container/small_vector.hpp>
 #include <deque>
 #include <memory>
+#include <set>
 
 #include "lang/context.hpp"
 #include "lang/program.hpp"
@@ -19,6 +20,11 @@ class Interpreter {
   // top_level.cpp
   std::vector<Output> run();
   [[nodiscard]] std::vector<Note> notes() const;
+
+  // bets.cpp
+  std::vector<Bet> run_bets(const BetFilter& wanted, const Interpreter* model);
+  Settlement settlement(Outcome entry);
+  [[nodiscard]] const std::vector<PayLine>& pay_lines() const { return tree_.pay_lines; }
 
  private:
   class Frame;
@@ -83,6 +89,10 @@ class Interpreter {
   void change_setting(const Statement& statement);
   void change_context(Definitions definitions, const Settings& settings);
   std::string interpolate(const Statement& output);
+  std::string text_of(const Value& value);
+
+  // bets.cpp
+  void place_bet(const Statement& statement);
 
   // held_rolls.cpp
   bool hold(const Statement& statement);
@@ -115,6 +125,11 @@ class Interpreter {
 
   Block script_;            ///< The top-level statements that depend on a roll, which each output runs again.
   std::vector<bool> held_;  ///< For each variable, whether its value comes from the script.
+
+  const BetFilter* wanted_bets_ = nullptr;  ///< Set when the program is run as a game.
+  std::vector<Bet> bets_;
+  std::set<std::string> bet_names_;
+  std::vector<dice::Die>* first_roll_ = nullptr;  ///< Where the next expansion leaves its dice.
 
   std::vector<Output> outputs_;
   Reservation outputs_memory_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dice/graph.hpp"
+#include "lang/ledger.hpp"
 #include "lang/shapes.hpp"
 
 namespace oddsmith::lang {
@@ -51,6 +52,7 @@ class Operations {
   dice::Graph& graph;
   dice::Solver& solver;
   Shapes shapes;
+  Ledger ledger{graph.budget()};
 
  private:
   ShapeId shape_of_result(dice::Operator op, const Value& left, const Value& right, Span where);

@@ -7,6 +7,7 @@
 
 #include "dice/graph.hpp"
 #include "dice/solver.hpp"
+#include "lang/bet.hpp"
 #include "lang/shape.hpp"
 
 namespace oddsmith::lang {
@@ -51,6 +52,13 @@ class Program {
 
   /// Runs the top level, once.
   std::vector<Output> run();
+
+  /// Runs it as a game, in place of `run`. Given a `model`, the same program with its bets solved, outcomes mean what
+  /// they do there.
+  std::vector<Bet> run_bets(const BetFilter& wanted, const Program* model = nullptr);
+  /// What an outcome of a bet stands for.
+  [[nodiscard]] Settlement settlement(dice::Outcome outcome) const;
+  [[nodiscard]] const std::vector<PayLine>& pay_lines() const;
 
   /// Complete once the outputs have been solved.
   [[nodiscard]] std::vector<Note> notes() const;

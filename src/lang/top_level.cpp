@@ -101,6 +101,7 @@ void Interpreter::change_setting(const Statement& statement) {
 }
 
 void Interpreter::output(const Statement& statement) {
+  if (statement.function != nullptr || wanted_bets_ != nullptr) return place_bet(statement);
   const Span where = statement.value.span;
   Value value = evaluate_with_rolls(statement);
   value = value.is_sequence() ? operations_.die(value, where) : operations_.as_dice(value, where);
@@ -127,14 +128,17 @@ std::string Interpreter::interpolate(const Statement& output) {
       fail(output.span, fmt::format("[{0}] in a name shows the variable {0}, which has no single value here", variable),
            "give it a value first, or use round brackets for plain text");
     }
-    const Value& value = variables_[slot];
     name += rest.substr(0, open);
-    name += value.is_die()        ? describe_dice(value.die())
-            : value.is_sequence() ? "{?}"
-                                  : with_labels(operations_.shapes[value.shape()], tree_.labels).text(value.number());
+    name += text_of(variables_[slot]);
     rest.remove_prefix(close + 1);
   }
   return name += rest;
+}
+
+std::string Interpreter::text_of(const Value& value) {
+  return value.is_die()        ? describe_dice(value.die())
+         : value.is_sequence() ? "{?}"
+                               : with_labels(operations_.shapes[value.shape()], tree_.labels).text(value.number());
 }
 
 std::vector<Note> Interpreter::notes() const {

@@ -12,6 +12,7 @@
 //            | "draw" VARIABLE [":" expression] "from" VARIABLE
 //            | "require" expression
 //            | "symbols" VARIABLE ("," VARIABLE)*
+//            | bet | line | play | stake         in bets.cpp
 // expression = prefixed (INFIX prefixed)*       loosest first:  & |   comparisons   + -   * / %   ^   @   d
 // prefixed   = ("-" | "+" | "!" | "#" | "d") prefixed  |  primary FIELD*
 // primary    = NUMBER | STRING | VARIABLE | "(" expression ")"
@@ -74,6 +75,18 @@ class Parser {
   Statement& top_level_statement(Statement::Kind kind, Span keyword, std::string_view name);
   Slot variable_name(std::string_view after);
 
+  // bets.cpp
+  bool bet_statement(Block& into);
+  const Statement& bet(Span keyword);
+  const Statement& pay_line();
+  PayLine::Term pay_term(std::vector<Expression>& values);
+  Expression odds(int& decimals);
+  const Statement& play();
+  const Statement& guarded(Expression settlement);
+  const Statement& stake(Span keyword, bool raise);
+  void end_round(const Function& function, Block& body);
+  void check_plays();
+
   // expressions.cpp
   Expression expression(int loosest = 0);
   Expression prefixed();
@@ -107,6 +120,15 @@ class Parser {
   Binding binding_;
   int nesting_ = 0;
   bool in_function_ = false;
+
+  struct {
+    bool in_bet = false;
+    bool settles = false;                 ///< Whether the open function has a statement of a bet...
+    Span result;                          ///< ...and where it has a `result`.
+    std::vector<std::uint32_t> settling;  ///< The names of the functions that settle bets, and of the rest.
+    std::vector<std::uint32_t> plain;
+    std::vector<std::uint32_t> played;  ///< Where the call of each `play` begins.
+  } bets_;
 };
 
 }  // namespace oddsmith::lang

@@ -32,6 +32,7 @@ Block Parser::program() {
   if (peek().kind != Token::Kind::end && !at_statement()) return expressions_alone();
   Block top;
   while (peek().kind != Token::Kind::end) statement(top);
+  check_plays();
   return top;
 }
 
@@ -128,7 +129,7 @@ void Parser::statement(Block& into) {
     draw(first, into);
   } else if (accept_keyword("symbols")) {
     symbols(into);
-  } else {
+  } else if (!bet_statement(into)) {
     fail_expecting_statement();
   }
 }
@@ -185,7 +186,8 @@ const Statement& Parser::definition(Span keyword) {
   function.name = tree_.calls.add(name);
   function.span = keyword.through(previous().span);
   in_function_ = true;
-  const Block body = block();
+  Block body = block();
+  end_round(function, body);
   in_function_ = false;
   set_body(tree_, function, body);
   statement.function = &function;
@@ -253,6 +255,7 @@ const Statement& Parser::setting(Span keyword) {
 
 const Statement& Parser::result(Span keyword) {
   if (!in_function_) fail(keyword, "`result` can only be used inside a function", "use `output` to show a value");
+  bets_.result = keyword;
   if (!accept(":")) fail_expecting("':' after `result`", "write: result: VALUE");
   return add_statement(tree_, Kind::result, keyword, expression());
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "dice/operators.hpp"
+#include "lang/syntax/pay_line.hpp"
 
 namespace oddsmith::lang {
 
@@ -64,7 +65,7 @@ struct Statement {
     condition,  ///< The first of `arms` whose test passes, else `body`.
     loop,       ///< `body` for `slot` over `value`.
     result,     ///< `value`
-    output,     ///< `value`, named `text` if `named`.
+    output,     ///< `value`, named `text` if `named`. With a `function` it is a bet: see bets.cpp.
     define,     ///< `function`
     set,        ///< `setting` to `text` if that is not empty, else to `value`.
     roll,       ///< `slot` holds one roll of `value`. Lowering turns it into a call: see rolls.hpp.
@@ -140,6 +141,7 @@ struct Tree {
   Names labels;
   Names fields;
   std::vector<std::vector<std::uint32_t>> tuples;  ///< Each tuple's field names; `Names::absent` where it has none.
+  std::vector<PayLine> pay_lines;
   std::uint32_t constants = 0;
   std::deque<Statement> statements;
   std::deque<Function> functions;

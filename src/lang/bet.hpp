@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dice/node.hpp"
+#include "lang/syntax/pay_line.hpp"
+
+namespace oddsmith::lang {
+
+/// One round of a bet. Each outcome of its die is the number of a `Settlement`.
+struct Bet {
+  std::string name;
+  dice::Die die;
+  Span name_span;
+  Span whole;                         ///< The statement, with its block.
+  std::vector<dice::Die> first_roll;  ///< What it rolls first, if that is known.
+};
+
+/// Decides by its name whether a bet is worked out.
+using BetFilter = std::function<bool(const std::string&)>;
+
+/// A pay line, with the values that it had when a round ended on it.
+struct Settlement {
+  /// `digits / 10^decimals`
+  struct Decimal {
+    dice::Outcome digits = 0;
+    int decimals = 0;
+  };
+  struct Term {
+    PayLine::Term::Kind kind;
+    Decimal left = {};
+    Decimal right = {};
+    std::optional<dice::Outcome> amount = std::nullopt;
+  };
+
+  std::size_t line;  ///< Its place among the program's pay lines.
+  std::string name;
+  dice::Outcome stake;
+  dice::Outcome raised;
+  std::vector<Term> terms;
+};
+
+}  // namespace oddsmith::lang

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "lang/value.hpp"
+
+namespace oddsmith::lang {
+
+struct Builtin;
+
+/// Numbers the distinct ways in which bets are settled, so that a bet is a die with a few small outcomes.
+class Ledger {
+ public:
+  /// The built-in that a pay line calls. Its arguments are the line's number, the stake, the raises, each term's odds
+  /// and amount, and the variables in the line's name. It gives their entry's number.
+  static const Builtin settle;
+  /// Gives its first argument, once that is known to be a sum of money no less than its second.
+  static const Builtin amount;
+
+  explicit Ledger(Budget& budget) : memory_(budget) {}
+
+  /// Takes over the numbers that another run of the same program gave. That ledger is only read.
+  void copy(const Ledger& other) {
+    for (const auto& arguments : other.entries_) enter(arguments);
+  }
+
+  Outcome enter(std::span<const Value> arguments);
+  [[nodiscard]] std::span<const Value> operator[](Outcome entry) const { return entries_[entry]; }
+
+ private:
+  std::vector<std::vector<Value>> entries_;
+  std::map<std::vector<Outcome>, Outcome> numbers_;
+  std::vector<Outcome> key_;
+  Reservation memory_;
+};
+
+}  // namespace oddsmith::lang

@@ -1,0 +1,295 @@
+// bet      = "bet" STRING block
+// line     = [STRING] term ("and" term)* ["if" expression]
+// term     = ("pays" odds ("to" | "for") odds | "pushes" | "loses" ["half"]) ["on" expression]
+// odds     = DECIMAL | expression
+// play     = "play" call ["if" expression]
+// stake    = ("stake" | "raise") expression
+//
+// All of these are lowered to ordinary statements, so whatever solves or rolls a function serves a bet too:
+//
+//     bet "six" {                             function: round {
+//       roll R: d6                              STAKE: 1  RAISED: 0  roll R: d6
+//       "six" pays 4 to 1 if R = 6    ---->     if R = 6 { result: [settle 0 STAKE RAISED 4 1] }
+//     }                                         result: [settle 1 STAKE RAISED]
+//                                             }
+//                                             output [round] named "six"
+
+#include <charconv>
+
+#include "base/format.hpp"
+#include "lang/ledger.hpp"
+#include "lang/syntax/parser.hpp"
+#include "lang/syntax/rolls.hpp"
+
+namespace oddsmith::lang {
+namespace {
+
+using Kind = Statement::Kind;
+using Term = PayLine::Term;
+
+// No program can write these names.
+constexpr std::string_view unnamed = "(bet)";
+constexpr std::string_view stake_name = "(stake)";
+constexpr std::string_view raised_name = "(raised)";
+
+bool starts_term(const Token& token) { return token.is("pays") || token.is("pushes") || token.is("loses"); }
+
+Expression call_of(Tree& tree, const Builtin& builtin, Span span, std::vector<Expression> arguments) {
+  Function& function = tree.add_function();
+  function.name = tree.calls.add(unnamed);
+  function.builtin = &builtin;
+  function.parameters.assign(arguments.size(), {0, Parameter::Type::number});
+  return make_call(function, span, std::move(arguments));
+}
+
+/// The call that ends a round on this line.
+Expression settle(Tree& tree, PayLine line, std::vector<Expression> values) {
+  const Span span = line.where;
+  values.insert(values.begin(),
+                {make_number(std::ssize(tree.pay_lines), span), make_variable(tree.variables.add(stake_name), span),
+                 make_variable(tree.variables.add(raised_name), span)});
+  tree.pay_lines.push_back(std::move(line));
+  return call_of(tree, Ledger::settle, span, std::move(values));
+}
+
+/// Cuts a name at each [VARIABLE], and adds those to `values`.
+std::vector<std::string> pieces_of(const Token& name, Tree& tree, std::vector<Expression>& values) {
+  std::vector<std::string> pieces(1);
+  for (std::string_view rest = name.text; !rest.empty();) {
+    const std::size_t close = rest[0] == '[' ? rest.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_", 1) : 0;
+    if (close > 1 && close != std::string_view::npos && rest[close] == ']') {
+      values.push_back(make_variable(tree.variables.add(rest.substr(1, close - 1)), name.span));
+      pieces.emplace_back();
+      rest.remove_prefix(close + 1);
+    } else {
+      pieces.back() += rest[0];
+      rest.remove_prefix(1);
+    }
+  }
+  return pieces;
+}
+
+/// `pays 3/2 to 1` must not quietly pay 1 to 1.
+void reject_division(const Expression& node) {
+  if (node.kind == Expression::Kind::call) return;
+  for (const Expression& operand : node.operands) {
+    if (operand.joint.op == Operator::divide) {
+      fail(operand.joint.span, "`/` rounds down, so it cannot be part of a pay",
+           "write a fraction as odds: pays 3 to 2; or, to round on purpose, put the value in a variable first");
+    }
+    reject_division(operand);
+  }
+}
+
+void for_each_call(const Expression& node, const auto& visit) {
+  if (node.kind == Expression::Kind::call && node.callee == nullptr) visit(node);
+  for (const Expression& operand : node.operands) for_each_call(operand, visit);
+}
+
+}  // namespace
+
+bool Parser::bet_statement(Block& into) {
+  const Token first = peek();
+  if (accept_keyword("bet")) return into.push_back(&bet(first.span)), true;
+  const bool named = first.kind == Token::Kind::string && (starts_term(peek(1)) || bets_.in_bet || bets_.settles);
+  if (!named && !starts_term(first) && !first.is("play") && !first.is("stake") && !first.is("raise")) return false;
+  if (!in_function_) {
+    fail(first.span, "this belongs inside a bet, or a function that a bet plays",
+         "put it between the braces of: bet \"name\" { ... }");
+  }
+  bets_.settles = true;
+  into.push_back(accept("play")    ? &play()
+                 : accept("stake") ? &stake(first.span, false)
+                 : accept("raise") ? &stake(first.span, true)
+                                   : &pay_line());
+  return true;
+}
+
+const Statement& Parser::bet(Span keyword) {
+  if (bets_.in_bet) fail(keyword, "a bet cannot be inside another", "close the one before with }");
+  Statement& statement = top_level_statement(Kind::output, keyword, "bet");
+  if (peek().kind != Token::Kind::string)
+    fail_expecting("the bet's name in double quotes", "write: bet \"red\" { ... }");
+  statement.span = peek().span;
+  statement.text = take().text;
+  statement.named = true;
+
+  Function& function = tree_.add_function();
+  function.name = tree_.calls.add(unnamed);
+  in_function_ = bets_.in_bet = bets_.settles = true;
+  Block body = block();
+  body.insert(
+      body.begin(),
+      {&add_statement(tree_, Kind::assign, keyword, make_number(1, keyword), tree_.variables.add(stake_name)),
+       &add_statement(tree_, Kind::assign, keyword, make_number(0, keyword), tree_.variables.add(raised_name))});
+  end_round(function, body);
+  in_function_ = bets_.in_bet = false;
+  function.span = keyword.through(previous().span);
+  set_body(tree_, function, body);
+  statement.function = &function;
+  statement.value = make_call(function, statement.span, {});
+  return statement;
+}
+
+const Statement& Parser::pay_line() {
+  const Token first = peek();
+  const bool named = first.kind == Token::Kind::string;
+  if (named) take();
+  PayLine line;
+  line.shared = !bets_.in_bet;
+  std::vector<Expression> values;
+  const Span terms = peek().span;
+  do {
+    const Span span = peek().span;
+    const Term term = pay_term(values);
+    if (!term.has_amount && !std::ranges::all_of(line.terms, &Term::has_amount)) {
+      fail(span, "only one part of a line can cover the rest of the stake",
+           "say how much this part covers: pays 1 to 1 and pays 2 to 1 on ODDS");
+    }
+    line.terms.push_back(term);
+  } while (accept("and"));
+  line.pay = terms.through(previous().span);
+  line.where = first.span.through(line.pay);
+  if (named) {
+    line.name = pieces_of(first, tree_, values);
+  } else {
+    line.name = {first.is("pays") ? "win" : first.is("pushes") ? "push" : "loss"};
+  }
+  return guarded(settle(tree_, std::move(line), std::move(values)));
+}
+
+PayLine::Term Parser::pay_term(std::vector<Expression>& values) {
+  Term term;
+  if (accept("pays")) {
+    values.push_back(odds(term.left_decimals));
+    if (!peek().is("to") && !peek().is("for")) {
+      fail(previous().span, "a pay needs `to` or `for`",
+           "`pays 3 to 1` gives the stake back as well, and `pays 3 for 1` does not");
+    }
+    term.kind = take().is("to") ? Term::Kind::pays_to : Term::Kind::pays_for;
+    values.push_back(odds(term.right_decimals));
+  } else if (accept("pushes")) {
+    term.kind = Term::Kind::pushes;
+  } else if (accept("loses")) {
+    term.kind = accept("half") ? Term::Kind::loses_half : Term::Kind::loses;
+  } else {
+    fail_expecting("`pays`, `pushes` or `loses`", "write: \"seven\" pays 4 to 1 if TOTAL = 7");
+  }
+  term.has_amount = accept("on");
+  if (term.has_amount) values.push_back(expression());
+  return term;
+}
+
+Expression Parser::odds(int& decimals) {
+  const auto digits_follow = [&](std::size_t ahead, std::string_view mark) {
+    return peek(ahead).is(mark) && peek(ahead + 1).kind == Token::Kind::number && peek(ahead).touches(peek(ahead + 1));
+  };
+  const bool whole_part = peek().kind == Token::Kind::number && peek().touches(peek(1));
+  if (whole_part && digits_follow(1, ",")) {
+    fail(peek(1).span, "a number cannot have a comma", "write a thousand as 1000, and a decimal as 0.95");
+  }
+  if (!digits_follow(whole_part ? 1 : 0, ".")) {
+    Expression value = expression();
+    reject_division(value);
+    return value;
+  }
+  const Span first = peek().span;
+  std::string digits(whole_part ? take().text : "");
+  take();
+  const std::string_view fraction = take().text;
+  const Span span = first.through(previous().span);
+  if (whole_part && fraction == "000") {
+    fail(span, "this could be a decimal or thousands", "write a thousand as 1000, and a whole number with no point");
+  }
+  digits += fraction;
+  Outcome value = 0;
+  if (fraction.size() > 18 || std::from_chars(digits.data(), digits.data() + digits.size(), value).ec != std::errc{}) {
+    fail(span, "this decimal has more than 18 digits");
+  }
+  decimals = static_cast<int>(fraction.size());
+  return make_number(value, span);
+}
+
+const Statement& Parser::play() {
+  if (!peek().is("[")) fail_expecting("a call after `play`", "write: play [pass line]");
+  Expression round = call();
+  bets_.played.push_back(round.span.begin);
+  return guarded(std::move(round));
+}
+
+/// Ends the round with `settlement`, if the test that may follow passes.
+const Statement& Parser::guarded(Expression settlement) {
+  const Span span = settlement.span;
+  const Statement& result = add_statement(tree_, Kind::result, span, std::move(settlement));
+  if (peek().is("}")) return result;
+  // With no test it is still a condition, so that the lines after it are reported as never paying.
+  Expression test = make_number(1, span);
+  if (const std::size_t start = at_; accept("if")) {
+    Expression given = expression();
+    if (peek().is("{")) {
+      at_ = start;  // That `if` starts a statement.
+    } else {
+      test = std::move(given);
+    }
+  }
+  Statement& condition = add_statement(tree_, Kind::condition, span);
+  condition.arms.push_back({std::move(test), {&result}});
+  return condition;
+}
+
+/// The new total is a roll rather than an assignment, which a function would carry from one branch into the next.
+const Statement& Parser::stake(Span keyword, bool raise) {
+  const Slot slot = tree_.variables.add(raise ? raised_name : stake_name);
+  Expression amount = expression();
+  const Span span = keyword.through(amount.span);
+  amount = call_of(tree_, Ledger::amount, span, {std::move(amount), make_number(raise ? 0 : 1, span)});
+  if (raise) {
+    amount = make_chain(make_variable(slot, span), {Expression::Joint::Kind::scalar, Operator::add, span}, amount);
+  }
+  Statement& statement = add_statement(tree_, Kind::roll, span, std::move(amount), slot);
+  statement.has_roll = true;
+  return statement;
+}
+
+/// Called at the end of each function and bet. One that settles bets loses the rolls that match none of its lines.
+void Parser::end_round(const Function& function, Block& body) {
+  const Span result = std::exchange(bets_.result, {});
+  const bool settles = std::exchange(bets_.settles, false);
+  if (!bets_.in_bet) (settles ? bets_.settling : bets_.plain).push_back(function.name);
+  if (!settles) return;
+  if (result.known()) {
+    fail(result, "`result` cannot be used where bets are settled",
+         "end the round with a line that pays, pushes or loses, or go on with: play [another function]");
+  }
+  if (!body.empty() && body.back()->kind == Kind::result) return;
+  const Span span = previous().span;
+  PayLine loss{{"anything else"}, {Term{}}, span, {}, true, !bets_.in_bet};
+  body.push_back(&add_statement(tree_, Kind::result, span, settle(tree_, std::move(loss), {})));
+}
+
+/// A settlement's number means nothing as a value, so exactly the functions that settle must be the ones played.
+void Parser::check_plays() {
+  if (bets_.settling.empty() && bets_.played.empty()) return;
+  for (auto* numbers : {&bets_.settling, &bets_.plain, &bets_.played}) std::ranges::sort(*numbers);
+  const auto check = [&](const Expression& call) {
+    const std::string name = tree_.calls[call.index];
+    const bool settles = std::ranges::binary_search(bets_.settling, call.index);
+    if (!std::ranges::binary_search(bets_.played, call.span.begin)) {
+      if (!settles) return;
+      fail(call.span, fmt::format("[{}] settles a bet, so it has no value", name), "put `play` before it, in a bet");
+    }
+    if (std::ranges::binary_search(bets_.plain, call.index) || (!settles && builtin_(tree_, name) != nullptr)) {
+      fail(call.span, fmt::format("[{}] has no pay lines, so it cannot be played", name),
+           "to use its value, write: roll R: [...]");
+    }
+  };
+  // By index, since looking for a built-in may add statements.
+  for (std::size_t i = 0, count = tree_.statements.size(); i < count; ++i) {
+    const Statement& statement = tree_.statements[i];
+    for_each_call(statement.value, check);
+    for (const auto& arm : statement.arms) for_each_call(arm.test, check);
+    for (const Expression& test : statement.until) for_each_call(test, check);
+  }
+}
+
+}  // namespace oddsmith::lang
