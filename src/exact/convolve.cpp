@@ -26,24 +26,22 @@ double packed_steps(double a_length, double a_words, double b_length, double b_w
 }
 
 /// A sum of so few terms that it needs none of LongSum's care.
-template <class W>
 struct ShortSum {
-  void operator+=(const W& term) { sum += term; }
-  [[nodiscard]] const W& value() const { return sum; }
-  W sum;
+  void operator+=(const Real& term) { sum += term; }
+  [[nodiscard]] const Real& value() const { return sum; }
+  Real sum;
 };
 
 /// A window covers the end of one block of `width` places and the start of the next, so running sums from both ends
 /// of each block give every window, and nothing that has left it need be subtracted.
-template <class Sum, class W>
-void add_windows(std::span<const W> a, std::size_t width, std::span<W> out, Budget& budget) {
+template <class Sum>
+void add_windows(std::span<const Real> a, std::size_t width, std::span<Real> out, Budget& budget) {
   for (std::size_t begin = 0; begin < a.size(); begin += width) {
     const std::size_t end = std::min(begin + width, a.size());
     Sum head;
     for (std::size_t i = begin; i < end; ++i) {
       head += a[i];
       out[i] += head.value();
-      if constexpr (is_exact<W>) budget.spend(40 + 3 * words(a[i]));
     }
     for (std::size_t i = end; i < begin + width; ++i) out[i] += head.value();
     Sum tail;
@@ -52,6 +50,15 @@ void add_windows(std::span<const W> a, std::size_t width, std::span<W> out, Budg
       out[i + width - 1] = tail.value();
     }
     budget.spend(4 * width);
+  }
+}
+
+/// Integers can subtract what leaves the window.
+void slide_window(std::span<const Natural> a, std::size_t width, std::span<Natural> out, Budget& budget) {
+  const Natural none;
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    out[i] = sum_less(i > 0 ? out[i - 1] : none, i < a.size() ? a[i] : none, i >= width ? a[i - width] : none);
+    budget.spend(20 + 2 * words(out[i]));
   }
 }
 
@@ -73,8 +80,13 @@ void convolve_schoolbook(std::span<const W> a, std::span<const W> b, std::span<W
 
 template <class W>
 void convolve_window(std::span<const W> a, std::size_t width, std::span<W> out, Budget& budget) {
-  if (is_exact<W> || width <= 4096) return add_windows<ShortSum<W>>(a, width, out, budget);
-  add_windows<LongSum<W>>(a, width, out, budget);
+  if constexpr (is_exact<W>) {
+    slide_window(a, width, out, budget);
+  } else if (width <= 4096) {
+    add_windows<ShortSum>(a, width, out, budget);
+  } else {
+    add_windows<LongSum<Real>>(a, width, out, budget);
+  }
 }
 
 template <class W>

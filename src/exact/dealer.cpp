@@ -49,11 +49,13 @@ double words_of_pool(std::span<const Dice<W>> pool, Budget& budget) {
   // Beyond this the exponents of Reals could run out.
   constexpr std::int64_t most_dice = std::int64_t{1} << 48;
   double most = 1;
+  double faces = 0;
   for (const Dice<W>& group : pool) {
     if (group.count > most_dice) refuse({}, "a pool of more than 2.8e14 dice cannot be sorted");
     most += words_of_power(group.die->total, group.count) - 1;
+    faces += group.die->size();
   }
-  budget.foresee("counting the rolls of this pool", product_steps(most, most), 64 * most);
+  budget.foresee("counting the rolls of this pool", faces * product_steps(most, most), 64 * most);
   return most;
 }
 

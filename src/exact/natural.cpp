@@ -133,6 +133,20 @@ Natural& Natural::operator-=(const Natural& other) {
   return *this;
 }
 
+Natural sum_less(const Natural& a, const Natural& b, const Natural& c) {
+  if (Natural::both_small(a, b) && c.small()) return Natural(a.word() + b.word() - c.word());
+  const Operands terms(a, b);
+  const std::size_t length = terms.longer.size();
+  Natural result = Natural::uninitialised(length + 1);
+  Natural::Limb* const digits = result.block()->limbs();
+  digits[length] = mpn_add(digits, terms.longer.data(), length, terms.shorter.data(), terms.shorter.size());
+  Natural::Limb spare = 0;
+  const auto taken = c.limbs(spare);
+  mpn_sub(digits, digits, length + 1, taken.data(), taken.size());
+  result.close();
+  return result;
+}
+
 Natural Natural::multiply_large(const Natural& a, const Natural& b) {
   if (a.is_zero() || b.is_one()) return a;
   if (b.is_zero() || a.is_one()) return b;

@@ -91,6 +91,9 @@ class Natural {
     }
   }
 
+  /// `a + b - c`, with one allocation.
+  friend Natural sum_less(const Natural& a, const Natural& b, const Natural& c);
+
   friend bool operator==(const Natural& a, const Natural& b) {
     return a.word_ == b.word_ || (!a.small() && !b.small() && std::is_eq(a <=> b));
   }

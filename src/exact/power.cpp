@@ -157,7 +157,7 @@ Row<W> few_fair_dice(std::uint64_t sides, std::uint64_t count, std::uint64_t tot
 
 template <class W>
 Row<W> fair_power(std::uint64_t sides, std::uint64_t count, Budget& budget) {
-  constexpr std::uint64_t longest_in_doubles = 200'000;
+  constexpr std::uint64_t longest_in_doubles = 100'000;
   Outcome total = 0;
   if (dice::try_power(sides, count, total) && total <= Outcome{1} << 53) return few_fair_dice<W>(sides, count, total);
   if constexpr (is_exact<W>) {
