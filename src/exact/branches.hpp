@@ -24,7 +24,8 @@ class Branches {
     }
   }
 
-  /// A solved Mixture, or the empty die. If a result is open or endless, a Mixture of the results, none of which it solves.
+  /// A solved Mixture, or the empty die. If a result is open or endless, a Mixture of the results, none of which it
+  /// solves.
   dice::Die finish();
 
  private:

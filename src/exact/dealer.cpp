@@ -55,6 +55,7 @@ double words_of_pool(std::span<const Dice<W>> pool, Budget& budget) {
     most += words_of_power(group.die->total, group.count) - 1;
     faces += group.die->size();
   }
+  foresee_counts(most, budget);
   budget.foresee("counting the rolls of this pool", faces * product_steps(most, most), 64 * most);
   return most;
 }

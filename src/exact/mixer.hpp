@@ -14,9 +14,8 @@ class Mixer {
   void admit(const W& total) {
     if constexpr (is_exact<W>) {
       if (total == scale_ || total.is_one()) return;
-      const double steps = 10.0 * product_steps(scale_, total);
-      budget_.foresee("mixing these exact counts", steps, 0);
-      budget_.spend(steps);
+      foresee_counts(words(scale_), budget_);
+      budget_.spend(10 * product_steps(scale_, total));
       const W missing = total / gcd(scale_, total);
       if (missing.is_one()) return;
       scale_ *= missing;

@@ -49,6 +49,7 @@ Reservation reserve_sum(std::int64_t count, double outcomes, double words, doubl
   const double bytes = table_bytes<W>(outcomes, words);
   if (!budget.affords(steps, bytes))
     budget.foresee(fmt::format("the sum of {} dice", format_count(count)), steps, bytes);
+  foresee_counts(words, budget);
   return Reservation(budget, static_cast<std::size_t>(bytes) / 4096 * 4096);
 }
 
@@ -203,6 +204,7 @@ Table<W> explode(const Table<W>& die, const dice::Staircase& again, std::int64_t
   if (stopping.empty()) return sum_of(dice::apply(Operator::add, depth, 1, where), die, budget, where);
 
   const double words = words_of_power(die.total, depth + 1.0);
+  foresee_counts(words, budget);
   const double rounds = depth;
   const bool moves = going.low() != 0 || going.high() != 0;
   budget.foresee("this explosion", rounds * (100 + words * (stopping.size() + rounds * (going.size() - 1))),

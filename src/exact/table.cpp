@@ -15,10 +15,9 @@ constexpr std::size_t longest_whole_table = 4096;
 constexpr double gcd_cost = 15;
 
 void remove_common_factor(Table<Natural>& table, Budget& budget) {
+  foresee_counts(table.total.size(), budget);
   Natural factor = std::min(table.weights.front(), table.weights.back());
   if (factor.is_one()) return;
-  const double steps = gcd_cost * product_steps(factor, factor);
-  budget.foresee("reducing these exact counts", steps, 0);
   for (const Natural& weight : table.weights) {
     budget.spend(gcd_cost * product_steps(factor, weight));
     factor = gcd(factor, weight);
@@ -32,6 +31,17 @@ void remove_common_factor(Table<Natural>& table, Budget& budget) {
 }
 
 }  // namespace
+
+void foresee_counts(double words, const Budget& budget) {
+  constexpr double digits_per_word = 19.27;
+  constexpr double digits_per_second = 10'000;
+  const double most = digits_per_second * std::max(60.0, budget.limits().seconds);
+  if (words * digits_per_word <= most) return;
+  refuse({},
+         fmt::format("the exact counts here have about {} digits or more, over the {} that the time limit allows",
+                     format_count(words * digits_per_word), format_count(most)),
+         "leave out --exact, or raise the limit with --time-limit SECONDS or --time-limit none");
+}
 
 void divide_by_total(Table<Real>& table) {
   if (table.total == Real(1)) return;

@@ -72,6 +72,10 @@ using SharedTable = std::shared_ptr<const Table<W>>;
 /// Makes the weights of a Real table its probabilities.
 void divide_by_total(Table<Real>& table);
 
+/// Refuses exact counts of so many words that GMP, which cannot be interrupted, would stall on them. Loops that feed a
+/// die back into itself get there in a few dozen rounds.
+void foresee_counts(double words, const Budget& budget);
+
 /// About what a table takes whose weights have up to `words` words.
 template <class W>
 double table_bytes(double outcomes, double words) {

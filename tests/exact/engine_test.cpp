@@ -360,6 +360,18 @@ TEST(Engine, RefusesHopelessWorkAtOnce) {
   }
 }
 
+TEST(Engine, RefusesCountsThatDoubleWithoutEnd) {
+  const auto doubled = [](Session& s) {
+    Die die = s.d(3);
+    for (int i = 0; i < 100; ++i) die = s.graph.binary(Operator::maximum, die, die, {0, 1});
+    return s.solve(die);
+  };
+  Session exact(Arithmetic::integer);
+  EXPECT_EQ(error_of([&] { doubled(exact); }), Error::Kind::limit);
+  Session floating;
+  EXPECT_EQ(doubled(floating).size(), 3U);
+}
+
 TEST(Engine, ReportsProgressAndCanBeCancelled) {
   Limits limits;
   double fraction = -1;
