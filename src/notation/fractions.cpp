@@ -107,13 +107,19 @@ std::optional<Value> over_one_denominator(const Builder& build, Operator op, con
   return Value{build.binary(op, sides[0].die, sides[1].die), dice::is_comparison(op) ? 1 : sides[0].denominator};
 }
 
-/// (`die` + `offset`) / `denominator`, rounded down. The nodes' division truncates, so it is done above 0.
-Die rounded_down(const Builder& build, const Die& die, Outcome offset, Outcome denominator) {
-  const Outcome lowest = die->bounds.known() || !build.can_show(die, negatives()) ? die->bounds.low : -(1LL << 61);
-  const Outcome lift = lowest < 0 && lowest != dice::lowest_outcome ? 1 - lowest / denominator : 0;
-  const Outcome added = dice::apply(Operator::multiply, lift, denominator, build.where) + offset;
-  return build.binary(Operator::subtract,
-                      build.binary(Operator::divide, build.binary(Operator::add, die, added), denominator), lift);
+/// `die / denominator`, rounded down. The nodes' division truncates, which is right only above 0.
+Die rounded_down(const Builder& build, const Die& die, Outcome denominator) {
+  if (die->bounds.known() || !build.can_show(die, negatives())) {
+    const Outcome lift = die->bounds.known() && die->bounds.low < 0 ? 1 - die->bounds.low / denominator : 0;
+    const Die lifted =
+        build.binary(Operator::add, die, dice::apply(Operator::multiply, lift, denominator, build.where));
+    return build.binary(Operator::subtract, build.binary(Operator::divide, lifted, denominator), lift);
+  }
+  return build.given(build.graph.lookup(die, negatives(), build.where), [=](Outcome negative) {
+    const Die side = build.graph.filter(die, negative != 0 ? negatives() : complement(negatives()), build.where);
+    return build.binary(Operator::divide, build.binary(Operator::subtract, side, negative * (denominator - 1)),
+                        denominator);
+  });
 }
 
 }  // namespace
@@ -149,7 +155,7 @@ Value apply(const Builder& build, Function function, const Value& value) {
   const Outcome offset = function == Function::floor  ? 0
                          : function == Function::ceil ? value.denominator - 1
                                                       : value.denominator / 2;
-  return {rounded_down(build, value.die, offset, value.denominator)};
+  return {rounded_down(build, build.binary(Operator::add, value.die, offset), value.denominator)};
 }
 
 bool share_denominator(const Builder& build, std::span<Value> values) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 namespace oddsmith::notation {
 namespace {
@@ -33,89 +32,137 @@ Die total_of(const Builder& build, const Die& count, const Die& die) {
   return die->constant() ? build.binary(Operator::multiply, count, die) : build.graph.repeat(count, die, build.where);
 }
 
-/// A keep of the top places when every extra die beats the rest. The extras fill those places face by face, from the
-/// highest, and each count matters only up to the places left. So nothing endless is left to sum.
+/// The extras of a hand, counted face by face from one end.
+class FaceCounts {
+ public:
+  FaceCounts(const Builder& build, const Extras& extras, bool from_top)
+      : build_(build), extras_(extras), from_top_(from_top), faces_(build.solver.outcomes(extras.die)) {
+    if (from_top) std::ranges::reverse(faces_);
+    if (faces_.size() == 1) return;
+    // One roll of a run: an extra die, or else the end of the run, which shows as a face beyond all the others.
+    const Die end = build.graph.constant(dice::apply(Operator::add, faces_[0], from_top ? 1 : -1, build.where));
+    roll_ = build.given(build.graph.lookup(extras.source, extras.again, build.where),
+                        [end, die = extras.die](Outcome again) { return again != 0 ? die : end; });
+  }
+
+  [[nodiscard]] std::span<const Outcome> faces() const { return faces_; }
+
+  /// How many extras show this face, but at most `most`, given that `placed` of them show earlier ones. Pass over the
+  /// rolls of later faces: a streak of this one then stops at an earlier face, or where a run ends.
+  [[nodiscard]] Die showing(std::size_t face, std::int64_t placed, std::int64_t most) const {
+    if (faces_.size() == 1) return build_.binary(Operator::minimum, count_of(build_, extras_), most);
+    const Outcome value = faces_[face];
+    const Staircase seen =
+        from_top_ ? Staircase::between(value, dice::highest_outcome) : Staircase::between(dice::lowest_outcome, value);
+    const Die count = count_hits(build_, build_.graph.filter(roll_, seen, build_.where),
+                                 Staircase::between(value, value), extras_.runs + placed);
+    return build_.binary(Operator::minimum, count, most);
+  }
+
+ private:
+  Builder build_;
+  Extras extras_;
+  bool from_top_;
+  std::vector<Outcome> faces_;
+  Die roll_;
+};
+
+/// Adds to a hand the `most` extras that lie nearest one end, and plays on. That has finitely many cases.
+Die with_nearest_extras(const Builder& build, const std::shared_ptr<const FaceCounts>& counts, std::size_t face,
+                        std::int64_t placed, std::int64_t most, const Hand& hand, const Play& play) {
+  if (placed == most || face == counts->faces().size()) return play(hand);
+  return build.given(counts->showing(face, placed, most - placed), [=](Outcome more) {
+    Hand larger = hand;
+    larger.add(more, build.graph.constant(counts->faces()[face]));
+    return with_nearest_extras(build, counts, face + 1, placed + more, most, larger, play);
+  });
+}
+
+/// The same for a keep of fixed top places, where every extra beats every other die. Only the number of places that
+/// earlier faces have filled then matters, so the cases do not multiply.
 class TopPlaces : public std::enable_shared_from_this<TopPlaces> {
  public:
   TopPlaces(const Builder& build, Hand hand, Places places)
-      : build_(build), hand_(std::move(hand)), places_(places), faces_(build.solver.outcomes(extras().die)) {}
+      : build_(build), hand_(std::move(hand)), places_(places), counts_(build, hand_.extras[0], true) {}
 
   /// The kept total of the dice that show none of the top `face` faces, when `placed` dice show one of them.
   Die below(std::size_t face, std::int64_t placed) {
     const std::int64_t left = places_.first + places_.count - placed;
     if (left <= 0) return build_.graph.constant(0);
-    if (face == faces_.size()) return keep(build_, hand_, {places_.first - placed, places_.count});
+    if (face == counts_.faces().size()) return keep(build_, hand_, {places_.first - placed, places_.count});
     if (const auto known = known_.find({face, placed}); known != known_.end()) return known->second;
-
-    const Outcome value = faces_[faces_.size() - 1 - face];
-    const Die count = build_.binary(Operator::minimum, count_showing(face, placed), left);
-    return known_[{face, placed}] = build_.given(count, [self = shared_from_this(), face, placed, value](Outcome more) {
-      const Builder& build = self->build_;
-      const std::int64_t kept = std::max<std::int64_t>(0, placed + more - std::max(placed, self->places_.first));
-      return build.binary(Operator::add, self->below(face + 1, placed + more),
-                          dice::apply(Operator::multiply, kept, value, build.where));
-    });
+    const Die die =
+        build_.given(counts_.showing(face, placed, left), [self = shared_from_this(), face, placed](Outcome more) {
+          const Builder& build = self->build_;
+          const std::int64_t kept = std::max<std::int64_t>(0, placed + more - std::max(placed, self->places_.first));
+          return build.binary(Operator::add, self->below(face + 1, placed + more),
+                              dice::apply(Operator::multiply, kept, self->counts_.faces()[face], build.where));
+        });
+    return known_[{face, placed}] = die;
   }
 
  private:
-  [[nodiscard]] const Extras& extras() const { return hand_.extras[0]; }
-
-  /// Pass over the rolls that explode on lower faces. A run of this face then ends at a last die or a higher face.
-  [[nodiscard]] Die count_showing(std::size_t face, std::int64_t placed) const {
-    if (faces_.size() == 1) return count_of(build_, extras());
-    const Outcome value = faces_[faces_.size() - 1 - face];
-    const Staircase seen =
-        complement(extras().again).combined(Operator::either, Staircase::between(value, dice::highest_outcome));
-    return count_hits(build_, build_.graph.filter(extras().source, seen, build_.where),
-                      Staircase::between(value, value), extras().runs + placed);
-  }
-
   Builder build_;
   Hand hand_;
   Places places_;
-  std::vector<Outcome> faces_;
+  FaceCounts counts_;
   std::map<std::pair<std::size_t, std::int64_t>, Die> known_;
 };
 
-/// A keep with finitely many cases, for the usual hand whose extras are no lower than any other die. Null where there
-/// is no such way.
-Die keep_below_extras(const Builder& build, const Hand& hand, std::span<const Modifier> selections) {
-  if (hand.extras.size() != 1) return {};
-  const Extras& extras = hand.extras[0];
-  const std::vector<Outcome> faces = build.solver.outcomes(extras.die);
-  const Staircase higher = complement(Staircase::between(dice::lowest_outcome, faces.front()));
-  if (std::ranges::any_of(hand.groups, [&](const auto& group) { return build.can_show(group.die, higher); })) return {};
+bool extras_beat_the_rest(const Builder& build, const Hand& hand) {
+  if (hand.extras.size() != 1) return false;
+  const Outcome lowest = build.solver.outcomes(hand.extras[0].die).front();
+  const Staircase higher = complement(Staircase::between(dice::lowest_outcome, lowest));
+  return std::ranges::none_of(hand.groups, [&](const auto& group) { return build.can_show(group.die, higher); });
+}
 
-  // The places among endlessly many dice, and whether the fewest that there can be are treated alike.
-  constexpr std::int64_t many = std::int64_t{1} << 60;
+/// The total without the `above` highest and `below` lowest dice, where every extra beats every other die. The extras
+/// must be alike unless none is dropped.
+Die without_ends(const Builder& build, const Hand& hand, std::int64_t above, std::int64_t below) {
+  const Extras& extras = hand.extras[0];
   const std::int64_t size = size_of(build, hand);
-  const Places places = kept_places(selections, many);
-  const Places fewest = kept_places(selections, size);
-  const std::int64_t below = many - places.first - places.count;
-  if (places.count == 0) return build.graph.constant(0);
-  if (places.first > many / 2) {
-    return fewest == Places{size - below - places.count, places.count} ? keep(build, hand, fewest) : Die();
-  }
-  if (below > many / 2) {
-    const std::int64_t first = std::min(places.first, size);
-    const bool alike = fewest == Places{first, std::min(places.count, size - first)} &&
-                       (first + fewest.count == places.first + places.count || selections.size() == 1);
-    const bool plain = faces.size() == 1 || extras.die == build.graph.filter(extras.source, extras.again, build.where);
-    return alike && plain ? std::make_shared<TopPlaces>(build, hand, places)->below(0, 0) : Die();
-  }
-  if (below > size || (places.first > 0 && faces.size() > 1)) return {};
   const Die count = count_of(build, extras);
-  const std::int64_t above = places.first;
-  return build.given(
-      above == 0 ? build.graph.constant(0) : build.binary(Operator::minimum, count, above), [=](Outcome dropped) {
-        const Die rest = keep(build, hand, {above - dropped, size - below - (above - dropped)});
-        if (dropped < above) return rest;
-        const Die enough =
-            above == 0 ? count
-                       : build.graph.filter(count, Staircase::between(above, dice::highest_outcome), build.where);
-        return build.binary(Operator::add, rest,
-                            total_of(build, build.binary(Operator::subtract, enough, above), extras.die));
-      });
+  const auto others = [=](std::int64_t dropped) { return keep(build, hand, {dropped, size - below - dropped}); };
+  if (above == 0) return build.binary(Operator::add, others(0), total_of(build, count, extras.die));
+  return build.given(build.binary(Operator::minimum, count, above), [=](Outcome dropped) {
+    if (dropped < above) return others(above - dropped);
+    const Die enough = build.graph.filter(count, Staircase::between(above, dice::highest_outcome), build.where);
+    return build.binary(Operator::add, others(0),
+                        total_of(build, build.binary(Operator::subtract, enough, above), extras.die));
+  });
+}
+
+/// A keep of a hand with extras that does not go through their endless numbers. Null where there is no such way.
+Die keep_with_extras(const Builder& build, Hand hand, std::span<const Modifier> selections) {
+  // Among a great many dice, the kept places are near the top, near the bottom, or all but a few.
+  constexpr std::int64_t many = std::int64_t{1} << 60;
+  const Places places = kept_places(selections, many);
+  if (places.count == 0) return build.graph.constant(0);
+  const std::int64_t below = many - places.first - places.count;
+  const bool near_top = below > many / 2;
+  const bool near_bottom = places.first > many / 2;
+  const std::int64_t size = size_of(build, hand);
+  const bool on_top = extras_beat_the_rest(build, hand);
+  if (!near_top && !near_bottom) {
+    const bool alike = places.first == 0 || build.solver.outcomes(hand.extras[0].die).size() == 1;
+    return on_top && alike && below <= size ? without_ends(build, hand, places.first, below) : Die();
+  }
+
+  // Whether even the fewest dice that there can be fill those places.
+  const Places fewest = kept_places(selections, size);
+  const bool filled = fewest == Places{near_top ? places.first : size - below - places.count, places.count};
+  if (on_top && near_bottom && filled) return keep(build, hand, fewest);
+  if (on_top && near_top && (filled || selections.size() == 1)) {
+    return std::make_shared<TopPlaces>(build, std::move(hand), places)->below(0, 0);
+  }
+  std::int64_t most = (near_top ? places.first : below) + places.count;
+  for (const Modifier& selection : filled ? selections.first(0) : selections) {
+    most = dice::apply(Operator::add, most, selection.as<Selection>()->count, build.where);
+  }
+  const auto counts = std::make_shared<const FaceCounts>(build, hand.extras.back(), near_top);
+  hand.extras.pop_back();
+  return with_nearest_extras(build, counts, 0, 0, most, hand,
+                             [=](Hand larger) { return kept_total(build, std::move(larger), selections, nullptr); });
 }
 
 /// The same steps, with each outcome taken to the lowest of its step, or to the highest in the first step.
@@ -197,7 +244,7 @@ Die kept_total(const Builder& build, Hand hand, std::span<const Modifier> select
     }
   }
   if (selections.empty()) return total(build, hand);
-  if (Die die = keep_below_extras(build, hand, selections)) return die;
+  if (Die die = hand.extras.empty() ? Die() : keep_with_extras(build, hand, selections)) return die;
   return with_extras_counted(build, std::move(hand), [=](const Hand& counted) {
     return keep(build, counted, kept_places(selections, size_of(build, counted)));
   });

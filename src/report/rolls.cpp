@@ -22,7 +22,7 @@ void write_die(Writer& out, const RolledDie& die, bool colour) {
                                                                  : "";
   if (colour && !shade.empty()) out << "\x1b[" << shade << 'm';
   if (!die.counts()) out << '(';
-  for (std::size_t i = 0; i < die.faces.size(); ++i) out << die.faces[i] << (i + 1 < die.faces.size() ? "!" : "→");
+  for (std::size_t i = 0; i < die.faces.size(); ++i) out << die.faces[i] << (i + 1 < die.faces.size() ? "!+" : "→");
   write_value(out, die.value);
   if (die.exploded && die.faces.size() < 2) out << '!';
   if (die.rerolled) out << 'r';
@@ -58,8 +58,11 @@ class Working {
   }
 
   [[nodiscard]] std::string piece(std::string_view text) const {
-    const bool touches_dice = !pieces_.empty() && !text.empty() && std::string_view(" ,)}").find(text[0]) == text.npos;
-    return (touches_dice ? " " : "") + printable(text);
+    // An operator that touches the dice before it gets a space on each side.
+    const std::size_t symbols = pieces_.empty() ? 0 : std::min(text.find_first_not_of("+-*/%^<>=!"), text.size());
+    if (symbols == 0) return printable(text);
+    const std::string_view rest = text.substr(symbols);
+    return ' ' + std::string(text.substr(0, symbols)) + (rest.starts_with(' ') ? "" : " ") + printable(rest);
   }
 
   std::string_view text_;

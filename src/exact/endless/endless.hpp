@@ -24,11 +24,13 @@ namespace oddsmith::exact {
 template <class W>
 struct Part {
   SharedTable<W> table;
-  Real error = {};  ///< No probability is further than this from the truth.
+  Real error = {};     ///< No probability is further than this from the truth.
+  Window unsure = {};  ///< Outside this there is no error.
 
   /// Whether the error could be more than 1e-10 of this outcome's probability.
   [[nodiscard]] bool doubts(std::size_t index) const {
-    return !error.is_zero() && ratio(table->weights[index], table->total) < error * Real(1e10);
+    return !error.is_zero() && unsure.holds(Window::at(table->outcomes[index])) &&
+           ratio(table->weights[index], table->total) < error * Real(1e10);
   }
 };
 
@@ -73,6 +75,7 @@ class Endless {
     bool making_chain = false;
     Die stand_in;  ///< What a Choose or an Expansion comes to.
     Real error;    ///< Of a Mixture that was cut short.
+    Window unsure;
     Part<W> part;  ///< The latest, with the window and tolerance that it was made for.
     Window window;
     Real tolerance;
@@ -97,6 +100,9 @@ class Endless {
    private:
     int& depth_;
   };
+
+  // calls.cpp
+  class Witness;
 
   // reach.cpp
   static Notes& notes(const Die& die);
@@ -130,7 +136,6 @@ class Endless {
   Spread spread(const Die& die, const Window& window, const Real& tail);
   Part<W> cut_off(const Spread& spread, Span where);
   Spread spread_beyond_doubt(const Die& die, const Real& tail);
-  [[noreturn]] static void refuse_inexact(Span where);
 
   // moments.cpp
   Moments moments(const Die& die);
@@ -150,6 +155,9 @@ class Endless {
   Real tolerance_{1e-36};  ///< The most that one cut may leave out.
   int depth_ = 0;
 };
+
+[[noreturn]] void refuse_inexact(Span where);
+[[noreturn]] void fail_to_fit(Span where);
 
 /// The moments of a whole table.
 template <class W>

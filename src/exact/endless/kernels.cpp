@@ -37,8 +37,9 @@ W ways_with_few_out(std::int64_t count, std::int64_t most_out, const W& in, cons
 
 template <class W>
 Table<W> clamped(const Table<W>& die, const Window& window) {
-  const Outcome low = outcome_at(window.low);
-  const Outcome high = outcome_at(window.high);
+  const Window edges = window.clamped(Window::of(die));
+  const Outcome low = outcome_at(edges.low);
+  const Outcome high = outcome_at(edges.high);
   Table<W> result{{}, {}, die.total};
   for (std::size_t i = 0; i < die.size();) {
     const Outcome outcome = std::clamp(die.outcomes[i], low, high);
@@ -147,7 +148,7 @@ Table<W> clamped_explosion(const Table<W>& going, const Table<W>& stopping, Outc
   Table<W> runs = Table<W>::from_row(0, stride, std::move(visits), {});
   runs.recount();
   Table<W> result = clamped(add(runs, stopping, budget, where), up_to(high));
-  if (result.high() == high) {
+  if (result.high() >= high) {
     result.weights.back() += escaped.value();
   } else {
     result.append(high, escaped.value());
@@ -159,7 +160,8 @@ Table<W> clamped_explosion(const Table<W>& going, const Table<W>& stopping, Outc
 template <class W>
 Table<W> clamped_highest(std::int64_t kept, std::int64_t count, const Table<W>& die, Outcome high, Budget& budget,
                          Span where) {
-  // Condition on the lowest die that is kept. Only the first few faces leave the total short of `high`.
+  // Condition on the face of the lowest die that is kept, and on how many are above it. Only the first few faces
+  // leave the total short of `high`.
   const std::vector<W> upper = upper_sums(die);
   const double words = words_of_power(die.total, count);
   budget.foresee("keeping these exploding dice", 1.0 * kept * std::max<double>(die.size(), count - kept) * words,
@@ -175,20 +177,16 @@ Table<W> clamped_highest(std::int64_t kept, std::int64_t count, const Table<W>& 
       excess.append(die.outcomes[i] - die.outcomes[face], die.weights[i]);
     excess = clamped(excess, room);
 
-    // Horner's rule over how many dice are above that face.
-    const std::int64_t most_above = excess.empty() ? 0 : kept - 1;
+    Table<W> sum = Table<W>::constant(0);
     W choices = weight_of<W>(1);
-    for (std::int64_t above = 1; above <= most_above; ++above) choices = rescaled(choices, count - above + 1, above);
-    Table<W> sum;
-    for (std::int64_t above = most_above; above >= 0; --above) {
-      if (!sum.empty()) sum = clamped(add(sum, excess, budget, where), room);
-      const W ways = choices * ways_with_few_out(count - above, count - kept, die.weights[face], lower, budget);
-      sum.outcomes.insert(sum.outcomes.begin(), 0);
-      sum.weights.insert(sum.weights.begin(), ways);
-      sum.total += ways;
-      choices = rescaled(choices, above, count - above + 1);
+    for (std::int64_t above = 0; above < (excess.empty() ? 1 : kept); ++above) {
+      if (above > 0) {
+        sum = clamped(add(sum, excess, budget, where), room);
+        choices = rescaled(choices, count - above + 1, above);
+      }
+      const W rest = ways_with_few_out(count - above, count - kept, die.weights[face], lower, budget);
+      sums.add_shifted(sum, floor, choices * rest, where);
     }
-    sums.add_shifted(sum, floor, weight_of<W>(1), where);
   }
   if (face < die.size()) sums.add(high, ways_with_few_out(count, count - kept, upper[face], lower, budget));
   return sums.take();

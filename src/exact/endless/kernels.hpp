@@ -7,6 +7,7 @@
 
 namespace oddsmith::exact {
 
+/// A die that is wholly beyond an edge is gathered at its own nearest outcome, so that it stays within its reach.
 template <class W>
 Table<W> clamped(const Table<W>& die, const Window& window);
 

@@ -9,8 +9,7 @@ namespace oddsmith::exact {
 namespace {
 
 constexpr double most_unlisted = 0.999e-12;
-// A function cannot be run again with less cut off, so its arguments are cut once, at this chance.
-constexpr double cut_from_arguments = 1e-30;
+constexpr double most_past_64_bits = 1e-3;  ///< Outcomes that do not fit must go unlisted, as for 2^(d6!).
 
 template <class W>
 Real chance_of(const Table<W>& table, std::size_t index) {
@@ -51,8 +50,12 @@ std::pair<std::size_t, std::size_t> worth_listing(const Table<W>& table, bool be
 
 }  // namespace
 
-template <class W>
-void Endless<W>::refuse_inexact(Span where) {
+void fail_to_fit(Span where) {
+  fail(where, "overflow: this goes past 64 bits too often to be left out",
+       "take the lower of it and a number, or limit the explosions");
+}
+
+void refuse_inexact(Span where) {
   refuse(where, "exact counts are not known for this use of endless dice",
          "leave out --exact: each probability is then within 1e-9 of its size");
 }
@@ -71,15 +74,15 @@ auto Endless<W>::spread(const Die& die, const Window& window, const Real& tail) 
   } else if (!open.open_below() || !open.open_above()) {
     centre = open.open_below() ? open.high : open.low;
   }
-  const Window widest{dice::lowest_outcome + 1.0L, dice::highest_outcome};
+  const Window widest = Window{-0x1p62L, 0x1p62L}.hull(Window{centre - 1, centre + 1});
   for (Window away{-width, width};;) {
     const Window closed = Window{open.open_below() ? std::floor(centre + away.low) : open.low,
                                  open.open_above() ? std::ceil(centre + away.high) : open.high}
                               .within(widest);
     Spread result{part(die, closed)};
     const Table<W>& table = *result.part.table;
-    result.below = open.open_below() && table.low() == closed.low;
-    result.above = open.open_above() && table.high() == closed.high;
+    result.below = open.open_below() && table.low() <= closed.low;
+    result.above = open.open_above() && table.high() >= closed.high;
     const bool lower = result.below && closed.low > widest.low && chance_of(table, 0) >= tail;
     const bool higher = result.above && closed.high < widest.high && chance_of(table, table.size() - 1) >= tail;
     if (!lower && !higher) return result;
@@ -99,10 +102,7 @@ Part<W> Endless<W>::cut_off(const Spread& spread, Span where) {
   };
   if (spread.above) cut(table.size() - 1);
   if (spread.below && !table.empty()) cut(0);
-  if (error > Real(1e-22)) {
-    fail(where, "overflow: this goes past 64 bits too often to be left out",
-         "cap it with min(), or limit the explosions");
-  }
+  if (error > Real(1e-22)) fail_to_fit(where);
   table.recount();
   return finished(std::move(table), {}, error);
 }
@@ -115,7 +115,9 @@ auto Endless<W>::spread_beyond_doubt(const Die& die, const Real& tail) -> Spread
   for (int round = 0; round < most_rounds && !result.part.error.is_zero(); ++round) {
     const auto [begin, end] = worth_listing(*result.part.table, result.below, result.above);
     Real least(1);
-    for (std::size_t i = begin; i < end; ++i) least = std::min(least, chance_of(*result.part.table, i));
+    for (std::size_t i = begin; i < end; ++i) {
+      if (result.part.doubts(i)) least = std::min(least, chance_of(*result.part.table, i));
+    }
     const Real error = result.part.error;
     if (least >= error * Real(1e10)) break;
     tolerance_ *= std::min(least * Real(1e-13) / error, Real(1e-3));
@@ -134,7 +136,7 @@ Distribution Endless<W>::distribution(const Die& die) {
   data->below.endless = all.below || all.part.doubts(0);
   data->above.endless = all.above || all.part.doubts(table.size() - 1);
   const auto [begin, end] = worth_listing(table, data->below.endless, data->above.endless);
-  if (begin >= end) fail(die->where, "overflow: the outcomes do not fit in 64 bits");
+  if (begin >= end) fail_to_fit(die->where);
 
   Table<W> listed{{}, {}, table.total};
   W below;
@@ -148,6 +150,7 @@ Distribution Endless<W>::distribution(const Die& die) {
   }
   if (below.is_zero() && above.is_zero()) return distribution_of(all.part.table);
 
+  if (ratio(below + above, table.total) > Real(most_past_64_bits)) fail_to_fit(die->where);
   data->whole = whole_of(moments(die));
   data->below.chance = ratio(below, table.total);
   data->above.chance = ratio(above, table.total);
@@ -179,47 +182,12 @@ SharedTable<W> Endless<W>::table(const Die& die) {
   return spread_beyond_doubt(die, tolerance_).part.table;
 }
 
-template <class W>
-auto Endless<W>::expand(std::span<const dice::Argument> arguments, dice::Body& body, bool highest_first, Span where)
-    -> Die {
-  dice::Graph& graph = engine_.graph();
-  Real error;
-  const auto finite = [&](const Die& die, std::int64_t rolls) {
-    if (!die->endless) return die;
-    if (is_exact<W> && !reach(die).closed()) refuse_inexact(where);
-    tolerance_ = Real(cut_from_arguments / static_cast<double>(rolls));
-    const Part<W> one = reach(die).closed() ? spread_beyond_doubt(die, tolerance_).part : part(die, {});
-    error += one.error * Real(static_cast<double>(rolls));
-    return engine_.die_of(*one.table, where);
-  };
-  std::vector<dice::Argument> cut(arguments.begin(), arguments.end());
-  for (auto& [die, reading] : cut) {
-    if (!die->endless || reading == dice::Argument::Reading::total || die->size == 1) {
-      die = finite(die, 1);
-      continue;
-    }
-    std::vector<Die> groups;
-    for (const auto& group : dice::groups_of(die)) {
-      groups.push_back(die_of({group.count, finite(group.die, group.count), group.dealt}, where));
-    }
-    die = graph.mixed_pool(groups, where);
-  }
-  Die result = engine_.expand(cut, body, highest_first, where);
-  if (error.is_zero() || result->empty()) return result;
-
-  Die marked = graph.unique(dice::Mixture{{result}, true}, dice::Bounds::unknown(), where);
-  notes(marked).error = error;
-  Solution<W>::of(*marked)->shares = {weight_of<W>(1)};
-  return marked;
-}
-
 #define INSTANTIATE(W)                                                                    \
-  template void Endless<W>::refuse_inexact(Span);                                         \
   template Endless<W>::Spread Endless<W>::spread(const Die&, const Window&, const Real&); \
   template Part<W> Endless<W>::cut_off(const Spread&, Span);                              \
   template Distribution Endless<W>::distribution(const Die&);                             \
   template SharedTable<W> Endless<W>::table(const Die&);                                  \
-  template dice::Die Endless<W>::expand(std::span<const dice::Argument>, dice::Body&, bool, Span);
+  template Endless<W>::Spread Endless<W>::spread_beyond_doubt(const Die&, const Real&);
 INSTANTIATE(Real)
 INSTANTIATE(Natural)
 

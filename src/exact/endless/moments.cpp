@@ -82,7 +82,7 @@ std::optional<Moments> Endless<W>::derive_moments(const Die& die) {
 
 template <class W>
 Moments Endless<W>::measure_moments(const Die& die) {
-  const Spread all = spread(die, {}, Real(1e-24));
+  const Spread all = spread(die, {}, Real(1e-20));
   const Table<W>& table = *all.part.table;
   Moments found = moments_of(table);
   found.exact &= !all.below && !all.above;

@@ -29,8 +29,8 @@ std::pair<Part<W>, Part<W>> Endless<W>::terms_of(const dice::Binary& binary, boo
     const Window open = wanted.within(reach(die));
     const Window closed = enough.within(open);
     Spread wide{part(die, closed)};
-    wide.below = open.open_below() && wide.part.table->low() == closed.low;
-    wide.above = open.open_above() && wide.part.table->high() == closed.high;
+    wide.below = open.open_below() && wide.part.table->low() <= closed.low;
+    wide.above = open.open_above() && wide.part.table->high() >= closed.high;
     return cut_off(wide, die->where);
   };
   const Window a = Window::of(*left.table);
@@ -80,7 +80,10 @@ Part<W> Endless<W>::part_of(const dice::Binary& binary, const Window& window, Sp
   if (op == Operator::multiply && a.low() >= 0 && b.low() >= 0) {
     return finished(clamped_product(a, b, outcome_at(window.high), budget_), window, error);
   }
-  return finished(operate(op, a, b, budget_, where), window, error);
+  Part<W> result = finished(operate(op, a, b, budget_, where), window, error);
+  if (op == Operator::add && left.error.is_zero()) result.unsure = (Window::of(a) + right.unsure).clamped(window);
+  if (op == Operator::add && right.error.is_zero()) result.unsure = (left.unsure + Window::of(b)).clamped(window);
+  return result;
 }
 
 #define INSTANTIATE(W) template Part<W> Endless<W>::part_of(const dice::Binary&, const Window&, Span);

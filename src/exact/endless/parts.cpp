@@ -32,16 +32,18 @@ Part<W> Endless<W>::finished(Table<W> table, const Window& window, const Real& e
 template <class W>
 Part<W> Endless<W>::part(const Die& die, Window window) {
   const auto narrowed = [&](const Part<W>& wide) {
-    return window.holds(Window::of(*wide.table)) ? wide : finished(clamped(*wide.table, window), window, wide.error);
+    if (window.holds(Window::of(*wide.table))) return wide;
+    return Part<W>{finished(clamped(*wide.table, window), window, {}).table, wide.error, wide.unsure.clamped(window)};
   };
   const Window all = reach(die);
-  if (window.high <= all.low) return finished(Table<W>::constant(outcome_at(window.high)), {}, {});
-  if (window.low >= all.high) return finished(Table<W>::constant(outcome_at(window.low)), {}, {});
+  if (window.high <= all.low) return finished(Table<W>::constant(outcome_at(all.low)), {}, {});
+  if (window.low >= all.high) return finished(Table<W>::constant(outcome_at(all.high)), {}, {});
   if (!die->endless) return narrowed({engine_.table(die)});
   window = window.within(all);
   if (!window.closed() && is_exact<W>) refuse_inexact(die->where);
   const Level level(depth_, die->where);
   if (!window.closed()) return cut_off(spread(die, window, tolerance_), die->where);
+  if (window.magnitude() > dice::highest_outcome) fail_to_fit(die->where);
 
   Notes& known = notes(die);
   if (!known.part.table || !known.window.holds(window) ||
@@ -104,7 +106,7 @@ Part<W> Endless<W>::part_of(const dice::Pool& pool, const Window& window, Span w
 template <class W>
 Part<W> Endless<W>::part_of(const dice::Keep& kept, const Window& window, Span where) {
   const auto& groups = kept.pool->as<dice::Pool>()->groups;
-  Window each{infinity, -infinity};
+  Window each = Window::none();
   for (const auto& group : groups) each = each.hull(reach(group.die));
   Window others{0, 0};
   for (const auto& run : kept.runs) others = others + each * (run.count * run.times - (&run == &kept.runs[0] ? 1 : 0));
@@ -180,12 +182,14 @@ Part<W> Endless<W>::mixture_part(const Die& die, const Window& window) {
   const std::vector<Die>& parts = die->as<dice::Mixture>()->parts;
   Mixer<W> mixer(budget_);
   Real error;
+  Window unsure = die->as<dice::Mixture>()->cut_short ? notes(die).unsure.clamped(window) : Window::none();
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const Part<W> one = part(parts[i], window);
     mixer.add(*one.table, Solution<W>::of(*die)->shares[i]);
     error = std::max(error, one.error);
+    if (!one.error.is_zero()) unsure = unsure.hull(one.unsure);
   }
-  return finished(mixer.take(), window, error + notes(die).error);
+  return {finished(mixer.take(), window, {}).table, error + notes(die).error, unsure};
 }
 
 #define INSTANTIATE(W)                                                         \

@@ -70,7 +70,7 @@ Window Endless<W>::find_reach(const Die& die) {
     return sum;
   }
   if (const auto* keep = die->as<dice::Keep>()) {
-    Window each{infinity, -infinity};
+    Window each = Window::none();
     for (const auto& group : keep->pool->as<dice::Pool>()->groups) each = each.hull(reach(group.die));
     Window sum{0, 0};
     for (const auto& run : keep->runs) sum = sum + each * run.count * run.times;
@@ -95,12 +95,9 @@ Window Endless<W>::find_reach(const Die& die) {
     return burst.going.empty() ? last : last + Window::of(burst.going) * Window{0, infinity};
   }
   if (const auto* mixture = die->as<dice::Mixture>()) {
-    Window all{infinity, -infinity};
+    Window all = Window::none();
     for (const Die& each : mixture->parts) all = all.hull(reach(each));
-    if (!mixture->cut_short || mixture->parts[0]->endless) return all;
-    // Nothing is known of the function. Outcomes that fade away towards an end are taken to go on.
-    const Part<W> seen{engine_.table(mixture->parts[0]), notes(die).error};
-    return {seen.doubts(0) ? -infinity : all.low, seen.doubts(seen.table->size() - 1) ? infinity : all.high};
+    return all;
   }
   fail(die->where, "this cannot be solved with endless dice");
 }

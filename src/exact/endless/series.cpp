@@ -10,7 +10,7 @@ namespace {
 
 constexpr double no_order = std::numeric_limits<double>::infinity();
 constexpr double highest_bound = 1000;
-constexpr std::int64_t most_kept_from = 64;
+constexpr std::int64_t most_kept_from = 128;
 
 /// The weights of `length` outcomes in a row.
 std::vector<mpz_class> terms_from(const Table<Natural>& table, Outcome low, std::size_t length) {

@@ -24,6 +24,11 @@ struct Window {
   Edge low = -infinity;
   Edge high = infinity;
 
+  /// What `hull` starts from.
+  static Window none() { return {infinity, -infinity}; }
+
+  static Window at(Outcome outcome) { return {static_cast<Edge>(outcome), static_cast<Edge>(outcome)}; }
+
   template <class W>
   static Window of(const Table<W>& table) {
     return {static_cast<Edge>(table.low()), static_cast<Edge>(table.high())};
@@ -41,6 +46,11 @@ struct Window {
   }
   [[nodiscard]] Window within(const Window& other) const {
     return {std::max(low, other.low), std::min(high, other.high)};
+  }
+
+  /// Where this one's outcomes go when they are clamped to `other`.
+  [[nodiscard]] Window clamped(const Window& other) const {
+    return {std::clamp(low, other.low, other.high), std::clamp(high, other.low, other.high)};
   }
 
   /// Where a term matters to a sum that is seen through this window, when the other terms add up to within `rest`.
