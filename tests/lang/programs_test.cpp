@@ -89,5 +89,15 @@ TEST(Programs, RecurseDeeperThanOneStack) {
   EXPECT_EQ(*report.outputs[0].mean(), 20000);
 }
 
+TEST(Programs, SumEndlessPlayThatGoesBothWays) {
+  const Report report = run(R"(set "maximum function depth" to "unlimited"
+                               function: walk { roll R: d2  if R = 1 { result: 0 } result: d{-1, 1} + [walk] }
+                               output [walk])");
+  const Distribution& walk = report.outputs[0].distribution;
+  EXPECT_NEAR(walk.probability(0).value(), 1 / std::sqrt(3), 1e-12);
+  EXPECT_NEAR(*walk.sd(), 1, 1e-12);
+  EXPECT_FALSE(walk.min() || walk.max());
+}
+
 }  // namespace
 }  // namespace oddsmith

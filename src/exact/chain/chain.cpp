@@ -1,8 +1,5 @@
 #include "exact/chain/chain.hpp"
 
-#include <boost/unordered/unordered_flat_map.hpp>
-#include <map>
-
 #include "base/format.hpp"
 
 namespace oddsmith::exact {
@@ -31,20 +28,6 @@ template <class W>
   if constexpr (is_exact<W>) text = fraction_of(chance).get_str();
   fail(where, fmt::format("play may never end: it goes on for ever with chance {}", text),
        "give a result in the states that it cannot leave");
-}
-
-template <class W>
-Table<W> table_of(const std::map<Outcome, Chance<W>>& chances) {
-  Table<W> table;
-  if constexpr (is_exact<W>) {
-    Natural common(1);
-    for (const auto& [outcome, chance] : chances) common *= chance.below / gcd(common, chance.below);
-    for (const auto& [outcome, chance] : chances) table.append(outcome, chance.above * (common / chance.below));
-  } else {
-    for (const auto& [outcome, chance] : chances) table.append(outcome, chance);
-  }
-  table.recount();
-  return table;
 }
 
 }  // namespace
@@ -85,74 +68,6 @@ void Chain<W>::find_reaches(Endless<W>& parts) {
     cycles_down_ |= members.size() > 1 && added.low < 0;
     for (const Vertex vertex : members) reaches_[vertex] = onward + added;
   }
-}
-
-/// Probability is kept apart by the sum that it has gathered so far. Each sum in turn flows until it meets a toll,
-/// which moves it to other sums, or an exit. A sum that can only end beyond the window is settled at once.
-template <class W>
-Part<W> Chain<W>::part(const Window& window, const Real& tolerance, Endless<W>& parts) {
-  if (is_exact<W> && cycles_up_ && cycles_down_) Endless<W>::refuse_inexact(where_);
-  std::map<Outcome, Chance<W>> result;
-  std::map<Outcome, boost::unordered_flat_map<Vertex, Chance<W>>> waiting;
-  Real error;
-
-  const auto pass_on = [&](Outcome sum, const typename Flow<W>::Visits& visit) {
-    const dice::Die& adds = stations_[visit.vertex].adds;
-    if (!adds) return;
-    const bool ends = is_exit(visit.vertex);
-    const Window rest = ends ? Window{0, 0} : reaches_[after_toll(visit.vertex)];
-    const Part<W> added = adds->endless ? parts.part(adds, window.less(rest + Window{1.0L * sum, 1.0L * sum}))
-                                        : Part<W>{engine_.table(adds)};
-    error += added.error * rounded(visit.mean);
-    for (std::size_t i = 0; i < added.table->size(); ++i) {
-      const Edge next = 1.0L * sum + added.table->outcomes[i];
-      const Chance<W> chance = visit.mean * chance_of(added.table->weights[i], added.table->total);
-      budget_.spend(50 + steps_of(chance));
-      if (next + rest.low >= window.high || next + rest.high <= window.low) {
-        result[outcome_at(next + rest.low >= window.high ? window.high : window.low)] += chance;
-      } else {
-        const Outcome total = dice::apply(Operator::add, sum, added.table->outcomes[i], where_);
-        (ends ? result[total] : waiting[total][after_toll(visit.vertex)]) += chance;
-      }
-    }
-  };
-
-  if (std::ranges::none_of(visits_, [&](const auto& visit) { return is_toll(visit.vertex); })) {
-    for (const auto& visit : visits_) pass_on(0, visit);
-    return parts.finished(table_of<W>(result), window, error);
-  }
-
-  Network<W> between_tolls;
-  for (Vertex vertex = 0; vertex < network_.size(); ++vertex) {
-    if (!stations_[vertex].adds) {
-      for (const auto& edge : network_.edges(vertex)) between_tolls.add_edge(edge.to, edge.chance);
-    }
-    between_tolls.finish_vertex();
-  }
-  Flow<W> flow(between_tolls, budget_);
-  Reservation memory(budget_);
-  const bool downward = cycles_down_ || (!cycles_up_ && reach().high <= -reach().low);
-  waiting[0][0] = certainty<W>();
-  for (Outcome sum = 0; !waiting.empty();) {
-    auto level = downward ? waiting.upper_bound(sum) : waiting.lower_bound(sum);
-    if (level == (downward ? waiting.begin() : waiting.end())) {
-      // The sweep has run out, and what is left went the other way.
-      Real left;
-      for (const auto& [other, chances] : waiting) {
-        for (const auto& [vertex, chance] : chances) left += rounded(chance);
-      }
-      if (cycles_up_ && cycles_down_ && left < tolerance)
-        return parts.finished(table_of<W>(result), window, error + left);
-      level = downward ? waiting.end() : waiting.begin();
-    }
-    if (downward) --level;
-    sum = level->first;
-    for (const auto& [vertex, chance] : level->second) flow.pour(vertex, chance);
-    waiting.erase(level);
-    for (const auto& visit : flow.drain()) pass_on(sum, visit);
-    memory.resize(128 * result.size() + 1024 * waiting.size());
-  }
-  return parts.finished(table_of<W>(result), window, error);
 }
 
 template <class W>

@@ -42,6 +42,7 @@ class Chain {
   };
   class Explorer;
   class Policy;
+  class Tally;
 
   [[nodiscard]] bool is_exit(Vertex vertex) const { return network_.edges(vertex).empty(); }
   [[nodiscard]] bool is_toll(Vertex vertex) const { return stations_[vertex].adds && !is_exit(vertex); }

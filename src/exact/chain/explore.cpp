@@ -25,6 +25,13 @@ const Die* with_rejections(const dice::Node& node) {
   return node.open && filter != nullptr && filter->accepted == all_but_rejected() ? &filter->die : nullptr;
 }
 
+/// The X in `0 + X`, or null.
+const Die* plus_zero(const dice::Node& node) {
+  const auto* sum = node.as<dice::Binary>();
+  if (!node.open || sum == nullptr || sum->op != Operator::add) return nullptr;
+  return sum->left->constant() && sum->left->bounds.low == 0 ? &sum->right : nullptr;
+}
+
 }  // namespace
 
 bool starts_chain(const dice::Node& node) {
@@ -60,6 +67,7 @@ class Chain<W>::Explorer {
     if (filtered && as_branching(*node) == nullptr) {
       return vertex_of(may_reject(node) ? graph_.filter(node, all_but_rejected(), node->where) : node, false);
     }
+    if (const Die* same = plus_zero(*node)) return vertex_of(*same, false);
     const auto [entry, is_new] = vertices_.try_emplace({node.get(), filtered}, chain_.stations_.size());
     if (is_new) {
       chain_.stations_.push_back({node, {}});
@@ -102,7 +110,9 @@ class Chain<W>::Explorer {
   /// Adds a vertex's edges, and returns what it adds to the result.
   Die link(Vertex vertex, const Die& node, bool filtered) {
     if (const auto* state = node->as<dice::State>()) {
-      pass_to(state->call->unfold());
+      const Die& unfolded = state->call->unfold();
+      if (!counting_steps_ && as_branching(*unfolded) != nullptr) return link(vertex, unfolded, false);
+      pass_to(unfolded);
       return counting_steps_ ? graph_.constant(1) : Die();
     }
     if (const auto* mixture = as_branching(*node)) {
