@@ -206,6 +206,7 @@ Die with_kept_dice(const Builder& build, Hand hand, std::span<const Modifier> se
   return with_extras_counted(build, std::move(hand), [=](const Hand& counted) {
     const Places places = kept_places(selections, size_of(build, counted));
     if (places.count == 0) return play({});
+    if (places.count == size_of(build, counted)) return play(counted);
     const auto play_on = [=](std::span<const Outcome> dice) {
       Hand kept;
       for (auto run = dice.begin(); run != dice.end();) {

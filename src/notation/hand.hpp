@@ -40,7 +40,7 @@ Die total(const Builder& build, const Hand& hand);
 /// Rolls how many extras there are, and plays on with a hand that has only groups.
 Die with_extras_counted(const Builder& build, Hand hand, const Play& play);
 
-/// Rolls the hand, and plays on with the dice that the selections keep, each now a constant.
+/// Rolls the hand, and plays on with the dice that the selections keep.
 Die with_kept_dice(const Builder& build, Hand hand, std::span<const Modifier> selections, const Play& play);
 
 /// The total of the dice that the selections keep, or with `scores` the total of their scores.
