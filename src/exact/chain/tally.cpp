@@ -150,7 +150,7 @@ class Chain<W>::Tally {
 
 template <class W>
 Part<W> Chain<W>::part(const Window& window, const Real& tolerance, Endless<W>& parts) {
-  if (is_exact<W> && cycles_up_ && cycles_down_) Endless<W>::refuse_inexact(where_);
+  if (is_exact<W> && cycles_up_ && cycles_down_) refuse_inexact(where_);
   return Tally(*this, window, parts).run(tolerance);
 }
 
