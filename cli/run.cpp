@@ -49,9 +49,14 @@ class Run : public Question {
                  [this](const std::string& line) { text_ = text_ ? *text_ + '\n' + line : line; });
     flags.option("--set", "NAME=VALUE", "Replace a variable's first value. A list (1,2,5) or range (1..20) runs each",
                  [this](const std::string& text) { options_.settings.push_back(parse_setting(text)); });
+    flags.toggle("--explain", "Say how each costly call was solved, and what slowed it", options_.explain);
     declare_common(flags);
     flags.option("--no-memoise", "", "Run every call, even a repeated one. It changes no result",
                  [this](const std::string&) { options_.memoise = false; });
+    flags.option("--no-sweep", "", "Try every roll of a pool, not face by face. It changes no result",
+                 [this](const std::string&) { options_.sweep = false; });
+    flags.option("--no-trace", "", "Interpret the function for every roll. It changes no result",
+                 [this](const std::string&) { options_.trace = false; });
   }
 
   void run(std::span<const std::string> operands, Stream& out) override {

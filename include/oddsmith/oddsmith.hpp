@@ -34,7 +34,12 @@ struct Options {
 
   std::string source_name = "<expression>";  ///< What errors call the text.
   std::vector<Setting> settings = {};        ///< For `run`, which tries every combination.
-  bool memoise = true;                       ///< A speed-up of `run` that never changes a result.
+  bool explain = false;                      ///< Whether the notes of `run` say how each costly call was solved.
+
+  // Speed-ups of `run`, as in docs/speed.md. They never change a result.
+  bool memoise = true;
+  bool trace = true;
+  bool sweep = true;
 };
 
 /// The distribution of each expression in dice notation.

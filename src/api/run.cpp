@@ -33,6 +33,9 @@ class Sweep {
       : source_(source), options_(options), budget_(options.limits), results_(budget_) {
     report_.exact = options.exact;
     language_.memoise = options.memoise;
+    language_.trace = options.trace;
+    language_.sweep = options.sweep;
+    language_.explain = options.explain;
   }
 
   Report run() {

@@ -6,6 +6,10 @@
 
 #include "dice/node.hpp"
 
+namespace oddsmith::circuit {
+struct Trace;
+}
+
 namespace oddsmith::dice {
 
 /// The outcome of a branch that fails a requirement. An enclosing Filter takes it out.
@@ -24,6 +28,19 @@ struct Branch {
   bool dropped = false;
 };
 
+/// How an expansion with many branches is solved.
+struct Method {
+  enum class Way : std::uint8_t {
+    enumeration,  ///< The body runs on every branch.
+    columns,      ///< Its circuit runs on every branch.
+    sweep,        ///< Its circuit runs face by face.
+  };
+  Way way;
+  double branches;
+  double states = 0;  ///< The most that a sweep held at once.
+  double runs = 0;    ///< Of the body. None where the circuit gives plain numbers by itself.
+};
+
 /// The function that an expansion runs for each branch.
 class Body {
  public:
@@ -36,6 +53,13 @@ class Body {
   /// A body that can be kept after the call returns, and run at any time, in any order, on the graph's thread. Null
   /// where that is impossible, as when state is carried between branches.
   virtual std::shared_ptr<Body> capture() { return nullptr; }
+
+  /// Fills in the circuit of the body, if it has one that is worth making for so many branches. Such a body may then
+  /// be run on just some branches, in any order.
+  virtual bool trace(circuit::Trace& /*trace*/, double /*branches*/) { return false; }
+
+  /// Told once, before any branch that counts is run, if there are many.
+  virtual void chosen(const Method& /*method*/) {}
 };
 
 /// All that a front end may ask about dice. It can learn which outcomes are possible, never how likely they are.

@@ -6,12 +6,15 @@
 #include "exact/branches.hpp"
 #include "exact/endless/endless.hpp"
 #include "exact/rolls.hpp"
+#include "exact/traced/traced.hpp"
 
 namespace oddsmith::exact {
 namespace {
 
 // No body runs a branch faster.
 constexpr double steps_per_branch = 10;
+// Fewer branches are run in less time than it takes to trace the body.
+constexpr double fewest_traced_branches = 200;
 constexpr double fewest_reported_branches = 1000;
 
 /// One argument, turning through its totals or its sorted rolls like a wheel of an odometer.
@@ -102,6 +105,14 @@ dice::Die EngineOver<W>::expand(std::span<const dice::Argument> arguments, dice:
         combinations *= static_cast<double>(wheels[i].table->size());
       }
     }
+    Branches<W> branches(*this, where);
+    if (combinations >= fewest_traced_branches) {
+      Arguments<W> solved;
+      for (const Wheel<W>& wheel : wheels)
+        solved.push_back(wheel.table ? std::vector{Dice<W>{1, wheel.table, {}}} : wheel.pool);
+      if (solve_traced(solved, body, highest_first, combinations, branches, budget_)) return branches.finish();
+      body.chosen({dice::Method::Way::enumeration, combinations, 0, combinations});
+    }
     if (!budget_.affords(steps_per_branch * combinations, 0)) {
       budget_.foresee(fmt::format("trying {} combinations of rolls", format_count(combinations)),
                       steps_per_branch * combinations, 0);
@@ -111,7 +122,6 @@ dice::Die EngineOver<W>::expand(std::span<const dice::Argument> arguments, dice:
       wheels[i].restart(drawn[i]);
     }
 
-    Branches<W> branches(*this, where);
     Reporter reporter(budget_, reporting_, combinations);
     const W one = weight_of<W>(1);
     if (count == 0) {

@@ -22,6 +22,8 @@ class Interpreter::CallBody : public dice::Body {
 
   dice::Branch run(std::span<const dice::Drawn> drawn, std::size_t changed) override;
   std::shared_ptr<Body> capture() override;
+  bool trace(circuit::Trace& trace, double branches) override;
+  void chosen(const dice::Method& method) override;
 
   [[nodiscard]] std::span<const dice::Argument> expanded() const { return {expanded_.data(), expanded_.size()}; }
   [[nodiscard]] const Findings& findings() const { return shared_findings_ ? *shared_findings_ : findings_; }
@@ -40,6 +42,7 @@ class Interpreter::CallBody : public dice::Body {
   Values arguments_;
   boost::container::small_vector<dice::Argument, 4> expanded_;
   boost::container::small_vector<std::size_t, 4> places_;  ///< Of each expanded argument among the parameters.
+  Obstacle obstacle_;
   Findings findings_;
   std::shared_ptr<Findings> shared_findings_;
 };

@@ -8,6 +8,9 @@
 
 namespace oddsmith::lang {
 
+/// The names of the fields of a tuple expression.
+Shape shape_of_tuple(const Tree& tree, const Expression& tuple);
+
 /// The definitions and settings in force, with all that is known to follow from them. Changing either starts a new
 /// context; calls that were captured keep the old one.
 class Context {
@@ -18,6 +21,7 @@ class Context {
     bool memoised = false;                ///< The memo may hold a call of it...
     bool memoised_at_depth = false;       ///< ...that depended on the depth left.
     ShapeId state_shape = unknown_shape;  ///< Of what its states give in endless play.
+    std::uint64_t untraced = 0;           ///< How many of its expansions in a row had to try every branch.
   };
 
   Context(const Tree& tree, Budget& budget, Definitions definitions, const Settings& settings)

@@ -97,14 +97,18 @@ void Interpreter::append(const Expression& item, std::vector<Outcome>& items, Sh
   }
 }
 
-Value Interpreter::evaluate_tuple(const Expression& node) {
+Shape shape_of_tuple(const Tree& tree, const Expression& tuple) {
   Shape shape{.is_tuple = true, .fields = {}, .labels = {}};
-  for (const std::uint32_t name : tree_.tuples[node.index]) {
-    shape.fields.push_back({name == Names::absent ? "" : tree_.fields[name]});
+  for (const std::uint32_t name : tree.tuples[tuple.index]) {
+    shape.fields.push_back({name == Names::absent ? "" : tree.fields[name]});
   }
+  return shape;
+}
+
+Value Interpreter::evaluate_tuple(const Expression& node) {
   Values values;
   for (const Expression& operand : node.operands) values.push_back(evaluate(operand));
-  return operations_.tuple(std::move(shape), {values.data(), values.size()}, node.span);
+  return operations_.tuple(shape_of_tuple(tree_, node), {values.data(), values.size()}, node.span);
 }
 
 }  // namespace oddsmith::lang

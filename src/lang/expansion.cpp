@@ -21,6 +21,15 @@ class Interpreter::CapturedBody : public dice::Body, public std::enable_shared_f
 
   std::shared_ptr<Body> capture() override { return shared_from_this(); }
 
+  bool trace(circuit::Trace& trace, double branches) override {
+    return closure_.within([&] {
+      const Frame frame(closure_.interpreter, closure_.call.function, true);
+      return body_.trace(trace, branches);
+    });
+  }
+
+  void chosen(const dice::Method& method) override { body_.chosen(method); }
+
  private:
   Closure closure_;
   CallBody body_;

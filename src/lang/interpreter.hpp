@@ -6,6 +6,7 @@
 #include <set>
 
 #include "lang/context.hpp"
+#include "lang/explanation.hpp"
 #include "lang/program.hpp"
 
 namespace oddsmith::lang {
@@ -136,6 +137,7 @@ class Interpreter {
   Span recursion_cut_;
   std::int64_t recursion_cut_depth_ = 0;
   Span explosion_cut_;
+  Explanation explanation_;
 };
 
 }  // namespace oddsmith::lang

@@ -20,8 +20,12 @@ struct Options {
   };
   std::vector<Override> overrides;
 
-  /// A speed-up, which tests turn off. It never changes a result.
+  // Speed-ups, which tests turn off. They never change a result.
   bool memoise = true;
+  bool trace = true;  ///< Whether costly calls are solved through their circuits...
+  bool sweep = true;  ///< ...and whether face by face.
+
+  bool explain = false;  ///< Whether the notes say how each costly call was solved.
 };
 
 struct Output {

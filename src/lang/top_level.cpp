@@ -155,6 +155,7 @@ std::vector<Note> Interpreter::notes() const {
                      Settings{}.explode_depth),
          explosion_cut_});
   }
+  explanation_.append_to(notes);
   return notes;
 }
 

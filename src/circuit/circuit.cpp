@@ -1,0 +1,138 @@
+// How a circuit stores its terms, tables and sources.
+
+#include "circuit/circuit.hpp"
+
+#include <bit>
+
+namespace oddsmith::circuit {
+
+Circuit::Circuit(std::vector<Source> arguments, Budget& budget)
+    : budget_(budget), sources_(std::move(arguments)), arguments_(sources_.size()), memory_(budget) {
+  for (std::size_t i = 0; i < arguments_; ++i) sources_[i].arguments = Set{1} << i;
+  terms_.reserve(256);
+  operands_.reserve(512);
+  constant(0);
+  constant(1);
+}
+
+std::optional<std::size_t> Circuit::source_of(Set arguments) {
+  const auto known = std::ranges::find(sources_, arguments, &Source::arguments);
+  if (known != sources_.end()) return known - sources_.begin();
+  if (sources_.size() == most_sources) return std::nullopt;
+  Source all{{}, 0, arguments};
+  for (Set rest = arguments; rest != 0; rest &= rest - 1) {
+    const Source& part = sources_[std::countr_zero(rest)];
+    std::vector<Outcome> faces;
+    std::ranges::set_union(all.faces, part.faces, std::back_inserter(faces), std::greater{});
+    all.faces = std::move(faces);
+    all.size += part.size;
+  }
+  sources_.push_back(std::move(all));
+  return sources_.size() - 1;
+}
+
+void Circuit::charge_memory() {
+  // Terms count twice, for the marks that others keep on them.
+  memory_.resize(2 * terms_.capacity() * sizeof(Term) + operands_.capacity() * sizeof(Operand) +
+                 values_.capacity() * sizeof(Outcome) + tables_.capacity() * sizeof(Table) + term_ids_.bytes());
+}
+
+TableId Circuit::table(std::span<const Outcome> values) {
+  const std::size_t first = values_.size();
+  const std::size_t tables = tables_.size();
+  values_.insert(values_.end(), values.begin(), values.end());
+  const TableId id = intern_table(first, values.size());
+  if (id != tables) values_.resize(first);
+  return id;
+}
+
+TableId Circuit::shortened(TableId table, std::size_t count) {
+  return intern_table(tables_[table].first + count, tables_[table].count - count);
+}
+
+TableId Circuit::intern_table(std::size_t first, std::size_t count) {
+  const std::span<const Outcome> all(values_.data() + first, count);
+  spend(20 + 4 * count);
+  std::uint64_t hash = count;
+  for (const Outcome value : all) hash = Interner::mix(hash, value);
+  const TableId id =
+      table_ids_.find_or_add(hash, [&](TableId known) { return std::ranges::equal(values(known), all); });
+  if (id == tables_.size()) {
+    const auto [low, high] = all.empty() ? std::ranges::minmax_result<Outcome>{0, 0} : std::ranges::minmax(all);
+    tables_.push_back({first, count, low, high});
+    charge_memory();
+  }
+  return id;
+}
+
+Id Circuit::leaf(Kind kind, Outcome number) {
+  Term term{.kind = kind, .number = number};
+  if (kind != Kind::slot) term.low = term.high = number;
+  return intern(term, {});
+}
+
+Id Circuit::intern(Term term, std::span<const Operand> operands) {
+  if (term.kind > Kind::datum) {
+    if (term.fixed()) return constant(term.low);
+    if (!term.bounded()) term.low = dice::lowest_outcome, term.high = dice::highest_outcome;
+  }
+  spend(25 + 8 * operands.size());
+  const std::uint64_t head = static_cast<std::uint64_t>(term.kind) | static_cast<std::uint64_t>(term.op) << 8 |
+                             std::uint64_t{term.source} << 16 | std::uint64_t{term.table} << 32;
+  std::uint64_t hash = Interner::mix(Interner::mix(0, head), term.number);
+  for (const Operand& operand : operands) hash = Interner::mix(hash, operand.id + (std::uint64_t(operand.times) << 32));
+  const Id id = term_ids_.find_or_add(hash, [&](Id known) {
+    const Term& other = terms_[known];
+    return other.kind == term.kind && other.op == term.op && other.source == term.source && other.table == term.table &&
+           other.number == term.number && std::ranges::equal(this->operands(known), operands);
+  });
+  if (id != terms_.size()) return id;
+
+  std::uint64_t order = head;
+  for (const Operand& operand : operands) {
+    const Term& part = terms_[operand.id];
+    term.pending |= part.pending;
+    term.sources |= part.sources;
+    term.depth = std::max(term.depth, part.depth + 1);
+    if (part.pending) order = Interner::mix(order + part.table, part.order + operand.times);
+  }
+  if (term.pending && !term.reads_dice()) term.order = order | std::uint64_t{1} << 63;
+  term.first = operands_.size();
+  term.count = operands.size();
+  const bool grows = terms_.size() == terms_.capacity() || operands_.size() + operands.size() > operands_.capacity();
+  operands_.insert(operands_.end(), operands.begin(), operands.end());
+  terms_.push_back(term);
+  if (grows) charge_memory();
+  return id;
+}
+
+bool Circuit::follows(Id id, Id& die) const {
+  if (terms_[id].kind == Kind::constant) return true;
+  if (terms_[id].kind == Kind::sum && terms_[id].count == 1) id = operand(id, 0);
+  if (terms_[id].kind != Kind::place) return false;
+  if (die == zero) die = id;
+  return terms_[die].order == terms_[id].order;
+}
+
+Outcome Circuit::value_at(Id id, std::size_t face) const {
+  const Term& term = terms_[id];
+  if (term.kind == Kind::constant) return term.number;
+  if (term.kind == Kind::place) return values(term.table)[face];
+  const Operand& only = operands(id)[0];
+  return wrapped(term.number, only.times, values(terms_[only.id].table)[face]);
+}
+
+std::vector<Id> terms_under(const Circuit& circuit, Id root) {
+  std::vector<bool> needed(root + 1);
+  needed[root] = true;
+  std::vector<Id> ids;
+  for (Id id = root + 1; id-- > 0;) {
+    if (!needed[id]) continue;
+    ids.push_back(id);
+    for (const Operand& operand : circuit.operands(id)) needed[operand.id] = true;
+  }
+  std::ranges::reverse(ids);
+  return ids;
+}
+
+}  // namespace oddsmith::circuit

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "circuit/circuit.hpp"
+
+namespace oddsmith::circuit {
+
+/// One step of straight-line code. It reads earlier slots, and writes the next.
+struct Instruction {
+  enum class Action : std::uint8_t {
+    constant,   ///< `number`
+    offset,     ///< `a + number`
+    add_times,  ///< `a + number * b`
+    at_least_zero,
+    is_zero,
+    select,
+    maximum,
+    minimum,
+    binary,
+    entry,  ///< The table `number` at `a`.
+  };
+  Action action;
+  Operator op = Operator::add;
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  std::uint32_t c = 0;
+  Outcome number = 0;
+};
+
+/// Calls `each(value)`, where `value(a, b, c)` is what the instruction computes from the slots that it names. That
+/// lets one definition serve a single state and a loop over columns.
+template <class Each>
+[[gnu::always_inline]] inline void with_action(const Circuit& circuit, const Instruction& step, Each each) {
+  using enum Instruction::Action;
+  const Outcome number = step.number;
+  switch (step.action) {
+    case constant: return each([=](Outcome, Outcome, Outcome) { return number; });
+    case offset: return each([=](Outcome a, Outcome, Outcome) { return wrapped(a, 1, number); });
+    case add_times: return each([=](Outcome a, Outcome b, Outcome) { return wrapped(a, number, b); });
+    case at_least_zero: return each([](Outcome a, Outcome, Outcome) -> Outcome { return a >= 0; });
+    case is_zero: return each([](Outcome a, Outcome, Outcome) -> Outcome { return a == 0; });
+    case select: return each([](Outcome a, Outcome b, Outcome c) { return c ^ ((b ^ c) & -Outcome{a != 0}); });
+    case maximum: return each([](Outcome a, Outcome b, Outcome) { return a > b ? a : b; });
+    case minimum: return each([](Outcome a, Outcome b, Outcome) { return a < b ? a : b; });
+    case entry: return each([table = circuit.values(number).data()](Outcome a, Outcome, Outcome) { return table[a]; });
+    case binary:
+      return each([op = step.op](Outcome a, Outcome b, Outcome) {
+        Outcome result = 0;
+        return dice::try_apply(op, a, b, result) ? result : 0;
+      });
+  }
+}
+
+/// Turns terms that are not pending into instructions.
+class Compiler {
+ public:
+  explicit Compiler(const Circuit& circuit) : circuit_(circuit) {}
+
+  /// Starts a run of instructions at the end of `code`. Its first `inputs` slots are given.
+  void start(std::size_t inputs) {
+    slots_.clear();
+    next_ = inputs;
+  }
+  /// The slot that will hold the term.
+  std::uint32_t compile(Id id);
+  [[nodiscard]] std::uint32_t slots() const { return next_; }
+
+  std::vector<Instruction> code;
+
+ private:
+  std::uint32_t emit(const Instruction& instruction) {
+    code.push_back(instruction);
+    return next_++;
+  }
+  std::uint32_t compile_sum(Id id);
+  std::uint32_t compile_other(Id id);
+
+  const Circuit& circuit_;
+  Marks slots_;
+  std::uint32_t next_ = 0;
+};
+
+}  // namespace oddsmith::circuit

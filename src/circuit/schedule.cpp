@@ -1,0 +1,254 @@
+#include "circuit/schedule.hpp"
+
+#include <bit>
+
+#include "circuit/rewrite.hpp"
+
+namespace oddsmith::circuit {
+namespace {
+
+bool has(Set set, std::size_t member) { return (set >> member & 1) != 0; }
+
+/// What a circuit reads of the dice, and in what order it was built to read it.
+class Survey {
+ public:
+  Survey(const Circuit& circuit, Id root) : circuit_(circuit), front_(root + 1) {
+    for (const Id id : terms_under(circuit, root)) {
+      const Term& term = circuit[id];
+      if (term.reads_dice() && circuit.sources()[term.source].size > 1) note_input(id);
+      if (term.kind == Kind::at_least_zero || term.kind == Kind::is_zero) note_test(circuit.operand(id, 0));
+      note_chain(id);
+    }
+  }
+
+  [[nodiscard]] Strategy favourite() const {
+    const bool descending = chain_lean_ != 0 ? chain_lean_ > 0 : place_lean_ >= -1e-9;
+    return {descending, pairs_ > 2, pairs_ > 2 && later_first_ == descending};
+  }
+
+ private:
+  /// Where a term's dice lie, on average: from -1 for the lowest to 1 for the highest.
+  struct Lean {
+    double sum = 0;
+    double count = 0;
+  };
+
+  void note_input(Id id) {
+    const Term& term = circuit_[id];
+    double lean = 0;
+    if (term.kind == Kind::place) {
+      lean = 1 - 2.0 * term.number / (circuit_.sources()[term.source].size - 1.0);
+      place_lean_ += lean;
+    } else {
+      const auto values = circuit_.values(term.table);
+      double faces = 0;
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        if (values[i] != 0) lean += 1 - (2.0 * i + 1) / values.size(), ++faces;
+      }
+      lean /= faces;
+    }
+    front_[id] = {lean, 1};
+  }
+
+  /// In a long chain, the deep operand holds the dice that are needed first.
+  void note_chain(Id id) {
+    constexpr std::uint32_t shortest_chain = 6;
+    const Lean* deep = nullptr;
+    const Lean* shallow = nullptr;
+    for (const Operand& operand : circuit_.operands(id)) {
+      const Lean& part = front_[operand.id];
+      if (part.count == 0) continue;
+      front_[id].sum += part.sum / part.count;
+      ++front_[id].count;
+      const std::uint32_t depth = circuit_[operand.id].depth;
+      if (depth + shortest_chain < circuit_[id].depth) shallow = &part;
+      // A select among results is the other way round: its condition is needed before its last operand.
+      const bool is_rest = circuit_[id].kind == Kind::select && &operand == &circuit_.operands(id)[2];
+      if (depth + 1 == circuit_[id].depth && !is_rest) deep = &part;
+    }
+    if (deep != nullptr && shallow != nullptr) chain_lean_ += deep->sum / deep->count - shallow->sum / shallow->count;
+  }
+
+  /// A die compared with one of another pool is settled at once if the side that wins ties is dealt first.
+  void note_test(Id difference) {
+    if (circuit_[difference].kind != Kind::sum || circuit_[difference].count != 2) return;
+    const auto parts = circuit_.operands(difference);
+    const Term& a = circuit_[parts[0].id];
+    const Term& b = circuit_[parts[1].id];
+    if (a.kind != Kind::place || b.kind != Kind::place || a.source == b.source) return;
+    if (circuit_.sources()[a.source].size == 1 || circuit_.sources()[b.source].size == 1) return;
+    if (pairs_++ == 0) later_first_ = (parts[0].times > 0) == (circuit_[difference].number < 0);
+  }
+
+  const Circuit& circuit_;
+  std::vector<Lean> front_;
+  double place_lean_ = 0;
+  double chain_lean_ = 0;
+  std::size_t pairs_ = 0;
+  bool later_first_ = false;
+};
+
+Id mirrored(Circuit& circuit, Id root) {
+  Marks marks;
+  return rewrite(circuit, marks, root, every_pending, [&](Id id, const auto&) -> std::optional<Id> {
+    const Term term = circuit[id];
+    if (!term.reads_dice()) return std::nullopt;
+    const auto from_end = [&](Outcome, std::size_t face) { return circuit.values(term.table).rbegin()[face]; };
+    const TableId table = circuit.mapped(term.table, from_end);
+    if (term.kind == Kind::tally) return circuit.tally(term.source, table);
+    return circuit.place(term.source, circuit.sources()[term.source].size - 1 - term.number, table);
+  });
+}
+
+class Scheduler {
+ public:
+  Scheduler(Circuit& circuit, Id root, const Strategy& strategy)
+      : circuit_(circuit), strategy_(strategy), read_(circuit[root].sources), changes_(circuit.sources().size()) {
+    for (std::size_t i = 0; i < changes_.size(); ++i) changes_[i].resize(circuit.sources()[i].faces.size());
+    for (const Id id : terms_under(circuit, root)) {
+      if (!circuit[id].reads_dice()) continue;
+      const auto values = circuit.values(circuit[id].table);
+      std::vector<char>& changes = changes_[circuit[id].source];
+      for (std::size_t i = 1; i < values.size(); ++i) changes[i] |= static_cast<char>(values[i] != values[i - 1]);
+    }
+    result_.root = strategy.descending ? root : mirrored(circuit, root);
+    result_.bands.resize(circuit.arguments());
+  }
+
+  Schedule run() {
+    Set done = 0;
+    for (std::size_t i = 0; i < circuit_.arguments(); ++i) {
+      const std::size_t argument = in_order(i);
+      if (has(done, argument)) continue;
+      const Set phase = dealt_with(argument);
+      add_phase(phase);
+      done |= phase;
+    }
+    return std::move(result_);
+  }
+
+ private:
+  [[nodiscard]] std::size_t in_order(std::size_t i) const {
+    return strategy_.backward ? circuit_.arguments() - 1 - i : i;
+  }
+
+  /// The sources that the circuit reads and that hold any of these arguments.
+  [[nodiscard]] Set sources_with(Set arguments) const {
+    Set sources = 0;
+    for (std::size_t i = 0; i < changes_.size(); ++i) {
+      if (has(read_, i) && (circuit_.sources()[i].arguments & arguments) != 0) sources |= Set{1} << i;
+    }
+    return sources;
+  }
+
+  [[nodiscard]] Set dealt_with(std::size_t argument) const {
+    const auto sources = circuit_.sources();
+    Set phase = Set{1} << argument;
+    for (Set before = 0; std::exchange(before, phase) != phase;) {
+      const Set touched = sources_with(phase);
+      bool has_pool = false;
+      for (std::size_t i = 0; i < sources.size(); ++i) has_pool |= has(touched, i) && sources[i].size > 1;
+      for (std::size_t i = 0; i < sources.size(); ++i) {
+        const bool beside = strategy_.together && has_pool && has(read_, i) && sources[i].size > 1;
+        if (has(touched, i) || beside) phase |= sources[i].arguments;
+      }
+    }
+    return phase;
+  }
+
+  /// The highest face of each band, descending.
+  [[nodiscard]] std::vector<Outcome> tops_of_bands(Set sources) const {
+    std::vector<Outcome> tops{dice::highest_outcome};
+    for (; sources != 0; sources &= sources - 1) {
+      const std::size_t source = std::countr_zero(sources);
+      for (std::size_t i = 1; i < changes_[source].size(); ++i) {
+        if (changes_[source][i] != 0) tops.push_back(circuit_.sources()[source].faces[i]);
+      }
+    }
+    std::ranges::sort(tops, std::greater{});
+    tops.erase(std::unique(tops.begin(), tops.end()), tops.end());
+    return tops;
+  }
+
+  /// Where a source's faces in a band begin and end.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> within(std::size_t source, std::span<const Outcome> tops,
+                                                           std::size_t band) const {
+    const std::vector<Outcome>& faces = circuit_.sources()[source].faces;
+    const auto start = [&](std::size_t i) -> std::size_t {
+      return i == tops.size() ? faces.size() : std::ranges::lower_bound(faces, tops[i], std::greater{}) - faces.begin();
+    };
+    return {start(band), start(band + 1)};
+  }
+
+  void add_phase(Set phase) {
+    const Set sources = sources_with(phase);
+    const std::vector<Outcome> tops = tops_of_bands(sources);
+    const std::size_t first = std::countr_zero(phase);
+    const bool lone = std::has_single_bit(phase) && circuit_.sources()[first].size == 1;
+    const std::size_t opening = result_.stages.size();
+    std::vector<std::uint32_t> counts(circuit_.arguments());
+    for (std::size_t step = 0; step < tops.size(); ++step) {
+      const std::size_t band = strategy_.descending ? step : tops.size() - 1 - step;
+      const std::size_t band_start = result_.stages.size();
+      for (std::size_t i = 0; i < circuit_.arguments(); ++i) {
+        const std::size_t argument = in_order(i);
+        if (!has(phase, argument)) continue;
+        const auto [begin, end] = within(argument, tops, band);
+        if (begin == end) continue;
+        std::vector<std::uint32_t>& bands = result_.bands[argument];
+        bands.resize(circuit_.sources()[argument].faces.size());
+        std::fill(bands.begin() + begin, bands.begin() + end, counts[argument]);
+        const std::uint32_t own_band = counts[argument]++;
+        if (lone) continue;
+        result_.stages.push_back(
+            {argument, own_band, {Event::Type::deal, sources_with(Set{1} << argument)}, {Event::Type::close}, 0});
+      }
+      // A source's band closes after the last of its arguments.
+      Set open = sources;
+      for (std::size_t at = result_.stages.size(); at-- > band_start;) {
+        Event& close = result_.stages[at].close;
+        close.sources = open & result_.stages[at].take.sources;
+        open &= ~close.sources;
+        close.closed.resize(changes_.size());
+        for (Set rest = close.sources; rest != 0; rest &= rest - 1) {
+          const auto [begin, end] = within(std::countr_zero(rest), tops, band);
+          close.closed[std::countr_zero(rest)] = end - begin;
+        }
+      }
+    }
+    if (lone) result_.stages.push_back({first, 0, {Event::Type::show, sources}, {Event::Type::close}, 0});
+    result_.stages[opening].opens = phase;
+    circuit_.spend(100 * tops.size());
+  }
+
+  Circuit& circuit_;
+  Strategy strategy_;
+  Set read_;
+  std::vector<std::vector<char>> changes_;  ///< For each source, whether a face differs from the one before.
+  Schedule result_;
+};
+
+}  // namespace
+
+std::vector<Strategy> strategies_for(const Circuit& circuit, Id root) {
+  std::size_t pools = 0;
+  for (std::size_t i = 0; i < circuit.sources().size(); ++i) {
+    pools += has(circuit[root].sources, i) && circuit.sources()[i].size > 1;
+  }
+  const Strategy best = Survey(circuit, root).favourite();
+  std::vector<Strategy> strategies;
+  for (const unsigned flips : {0, 1, 2, 4, 3, 5, 6, 7}) {
+    const bool direction = has(flips, 0);
+    const bool company = has(flips, 1);
+    const bool order = has(flips, 2);
+    if ((direction && pools == 0) || (company && pools < 2) || (order && circuit.arguments() == 1)) continue;
+    strategies.push_back({best.descending != direction, best.together != company, best.backward != order});
+  }
+  return strategies;
+}
+
+Schedule schedule(Circuit& circuit, Id root, const Strategy& strategy) {
+  return Scheduler(circuit, root, strategy).run();
+}
+
+}  // namespace oddsmith::circuit

@@ -1,0 +1,208 @@
+#include "circuit/transition.hpp"
+
+#include "circuit/rewrite.hpp"
+
+namespace oddsmith::circuit {
+namespace {
+
+constexpr std::size_t most_questions = 64;
+
+bool is_test(Kind kind) { return kind == Kind::at_least_zero || kind == Kind::is_zero; }
+
+}  // namespace
+
+void Transition::reset(Event event) {
+  event_ = std::move(event);
+  compiler_.code.clear();
+  steps_.clear();
+  outputs_.clear();
+  questions_.clear();
+  first_steps_.clear();
+  next_steps_.clear();
+  rewritten_.clear();
+}
+
+State Transition::operator()(State state, Outcome face) {
+  const std::size_t inputs = state.size();
+  const auto* known = first_steps_.find(plan_of(state));
+  std::uint32_t at = known != nullptr ? *known : first_step(plan_of(state), inputs);
+  slots_[0] = face;
+  for (std::size_t i = 1; i < inputs; ++i) slots_[i] = state[i];
+  for (;;) {
+    const Step& step = steps_[at];
+    Outcome* const slots = slots_.data();
+    Outcome* written = slots + inputs;
+    for (const Instruction& next : std::span(compiler_.code.data() + step.first_instruction, step.instructions)) {
+      with_action(circuit_, next, [&](auto value) { *written++ = value(slots[next.a], slots[next.b], slots[next.c]); });
+    }
+    circuit_.spend(15 + 2 * (step.instructions + step.outputs));
+    const std::uint32_t* outputs = outputs_.data() + step.first_output;
+    if (step.questions == 0) {
+      result_[0] = step.term;
+      for (std::uint32_t i = 0; i < step.outputs; ++i) result_[i + 1] = slots[outputs[i]];
+      return {result_.data(), step.outputs + 1};
+    }
+    std::uint64_t answers = 0;
+    for (std::uint32_t i = 0; i < step.outputs; ++i) answers |= std::uint64_t{slots[outputs[i]] != 0} << i;
+    at = step.last_next != 0 && step.last_answers == answers ? step.last_next : next_step(at, answers, inputs);
+  }
+}
+
+std::uint32_t Transition::first_step(Id plan, std::size_t inputs) {
+  const auto change = [&](Id id, const auto& again) -> std::optional<Id> {
+    const Kind kind = circuit_[id].kind;
+    if (circuit_[id].reads_dice()) return learn(id);
+    if (is_test(kind)) return circuit_.test(kind, hardened(again(circuit_.operand(id, 0))));
+    return std::nullopt;
+  };
+  const Id rest = rewrite(circuit_, rewritten_, plan, event_.sources, change);
+  // States merge between faces, so that is where it pays to drop what no longer matters.
+  return first_steps_.set(plan, add_step(rest, inputs, event_.type != Event::Type::deal));
+}
+
+Id Transition::learn(Id input) {
+  const Term term = circuit_[input];
+  const bool is_place = term.kind == Kind::place;
+  if (event_.type == Event::Type::show) return circuit_.entry(term.table, circuit_.slot(0));
+  if (event_.type == Event::Type::close) {
+    const TableId rest = circuit_.shortened(term.table, event_.closed[term.source]);
+    return is_place ? circuit_.place(term.source, term.number, rest) : circuit_.tally(term.source, rest);
+  }
+  const Outcome value = circuit_.values(term.table)[0];
+  if (is_place)
+    return term.number == 0 ? circuit_.datum(value) : circuit_.place(term.source, term.number - 1, term.table);
+  return value == 0 ? input : circuit_.sum({{input}, {circuit_.datum(value)}});
+}
+
+/// A known face that is compared with a die to come goes into that die's table. It is then forgotten as soon as the
+/// faces that are left settle the comparison.
+Id Transition::hardened(Id difference) {
+  if (circuit_[difference].kind != Kind::sum) return difference;
+  const auto count = [&](Kind kind) -> std::size_t {
+    return std::ranges::count(circuit_.operands(difference), kind,
+                              [&](const Operand& part) { return circuit_[part.id].kind; });
+  };
+  if (count(Kind::place) != 1 || count(Kind::datum) + 1 != circuit_[difference].count) return difference;
+  Operands parts = circuit_.copy_operands(difference);
+  for (Operand& part : parts) {
+    if (circuit_[part.id].fixed()) part.id = circuit_.constant(circuit_[part.id].number);
+  }
+  return circuit_.remade(difference, parts);
+}
+
+std::uint32_t Transition::next_step(std::uint32_t from, std::uint64_t answers, std::size_t inputs) {
+  std::uint32_t& next = next_steps_[{from, answers}];
+  if (next == 0) {
+    const Step step = steps_[from];
+    answered_.clear();
+    for (const Question& question : std::span(questions_).subspan(step.first_question, step.questions)) {
+      const Id settled = (answers >> question.bit & 1) != 0 ? question.if_yes : question.if_no;
+      if (settled != question.term) answered_.set(question.term, settled);
+    }
+    const auto change = [&](Id id, const auto& again) {
+      const auto* settled = answered_.find(id);
+      return settled != nullptr ? std::optional(again(*settled)) : std::nullopt;
+    };
+    visited_.clear();
+    next = add_step(rewrite(circuit_, visited_, step.term, every_pending, change), inputs, false);
+  }
+  steps_[from].last_answers = answers;
+  return steps_[from].last_next = next;
+}
+
+std::uint32_t Transition::add_step(Id term, std::size_t inputs, bool ask_bounds) {
+  Step step{.term = term};
+  step.first_question = questions_.size();
+  wanted_.clear();
+  visited_.clear();
+  find_questions(term, ask_bounds);
+  step.questions = questions_.size() - step.first_question;
+  if (step.questions == 0) {
+    visited_.clear();
+    step.term = circuit_[term].pending ? lift(term) : new_slot(term);
+  }
+
+  step.first_instruction = compiler_.code.size();
+  step.first_output = outputs_.size();
+  compiler_.start(inputs);
+  for (const Id value : wanted_) outputs_.push_back(compiler_.compile(value));
+  step.instructions = compiler_.code.size() - step.first_instruction;
+  step.outputs = wanted_.size();
+  if (slots_.size() < compiler_.slots()) slots_.resize(2 * std::size_t{compiler_.slots()});
+  if (result_.size() <= step.outputs) result_.resize(2 * std::size_t{step.outputs} + 1);
+  circuit_.spend(100 + 10 * step.instructions);
+  steps_.push_back(step);
+  return steps_.size() - 1;
+}
+
+void Transition::find_questions(Id id, bool ask_bounds) {
+  if (!circuit_[id].pending || circuit_[id].reads_dice() || visited_.find(id) != nullptr) return;
+  visited_.set(id, 0);
+  circuit_.spend(5);
+  const Kind kind = circuit_[id].kind;
+  if (kind == Kind::select && !circuit_[circuit_.operand(id, 0)].pending) {
+    ask(id, circuit_.operand(id, 0), circuit_.operand(id, 1), circuit_.operand(id, 2));
+  } else if (ask_bounds && is_test(kind)) {
+    ask_about_bounds(id);
+  }
+  for (std::size_t i = 0; i < circuit_[id].count; ++i) find_questions(circuit_.operand(id, i), ask_bounds);
+}
+
+/// Asks whether the known part of a sum is already so far from 0 that the rest cannot change a test of it.
+void Transition::ask_about_bounds(Id test) {
+  const Id sum = circuit_.operand(test, 0);
+  // Known operands come first. A bounded sum has been tried against its bounds, but its known part may still vary.
+  if (circuit_[sum].kind != Kind::sum || circuit_[circuit_.operand(sum, 0)].pending) return;
+  Operands known;
+  Operands rest;
+  for (const Operand& part : circuit_.operands(sum)) (circuit_[part.id].pending ? rest : known).push_back(part);
+  const Term range = circuit_[circuit_.sum(rest, circuit_[sum].number)];
+  if (!range.bounded()) return;
+  const Id so_far = circuit_.sum(known);
+  const bool equality = circuit_[test].kind == Kind::is_zero;
+  const Id above = circuit_.test(Kind::at_least_zero, circuit_.sum({{so_far}}, range.low - equality));
+  const Id below = circuit_.test(Kind::at_least_zero, circuit_.sum({{so_far, -1}}, -range.high - 1));
+  if (above != zero) ask(test, above, equality ? zero : one, test);
+  if (below != zero) ask(test, below, zero, test);
+}
+
+void Transition::ask(Id term, Id test, Id if_yes, Id if_no) {
+  const std::size_t bit = std::ranges::find(wanted_, test) - wanted_.begin();
+  if (bit == most_questions) return;
+  if (bit == wanted_.size()) wanted_.push_back(test);
+  questions_.push_back({term, static_cast<std::uint32_t>(bit), if_yes, if_no});
+}
+
+Id Transition::new_slot(Id value) {
+  wanted_.push_back(value);
+  return circuit_.slot(wanted_.size());
+}
+
+/// Puts each known operand of a pending term in a slot of its own. The known operands of a sum or an extreme share one.
+Id Transition::lift(Id id) {
+  if (circuit_[id].reads_dice()) return id;
+  if (const auto* known = visited_.find(id)) return *known;
+  const Kind kind = circuit_[id].kind;
+  const bool gathers = kind == Kind::sum || kind == Kind::maximum || kind == Kind::minimum;
+  Operands known;
+  Operands parts;
+  bool same = true;
+  for (std::size_t i = 0; i < circuit_[id].count; ++i) {
+    const Operand part = circuit_.operands(id)[i];
+    if (circuit_[part.id].pending) {
+      parts.push_back({lift(part.id), part.times});
+      same &= parts.back().id == part.id;
+    } else if (gathers) {
+      known.push_back(part);
+    } else {
+      parts.push_back({circuit_[part.id].kind == Kind::constant ? part.id : new_slot(part.id)});
+      same &= parts.back().id == part.id;
+    }
+  }
+  if (known.empty()) return visited_.set(id, same ? id : circuit_.remade(id, parts));
+  const bool is_constant = known.size() == 1 && circuit_[known[0].id].kind == Kind::constant;
+  parts.insert(parts.begin(), {is_constant ? known[0].id : new_slot(circuit_.remade(id, known))});
+  return visited_.set(id, kind == Kind::sum ? circuit_.sum(parts) : circuit_.extreme(kind, parts));
+}
+
+}  // namespace oddsmith::circuit

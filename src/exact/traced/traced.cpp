@@ -1,0 +1,123 @@
+#include "exact/traced/traced.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace oddsmith::exact {
+namespace {
+
+constexpr double most_dice = 100'000;
+constexpr std::size_t most_arguments = 32;
+
+/// A sweep is left alone for this long before the race looks at it again.
+constexpr double steps_per_turn = 250'000;
+/// A rival is started only when the leader seems to need longer than this, for each rival so far.
+constexpr double steps_worth_a_rival = 4e6;
+/// A rival goes ahead only while it seems this many times faster, so that one just as good costs little.
+constexpr double handicap = 3;
+
+template <class W>
+std::vector<circuit::Source> sources_of(const Arguments<W>& arguments) {
+  std::vector<circuit::Source> sources;
+  for (const auto& pool : arguments) {
+    circuit::Source& source = sources.emplace_back(faces_of<W>(pool, true), 0);
+    for (const Dice<W>& group : pool) source.size += group.count;
+  }
+  return sources;
+}
+
+template <class W>
+bool can_sweep(const Arguments<W>& arguments) {
+  double dice = 0;
+  double counts = 1;
+  for (const auto& pool : arguments) {
+    for (const Dice<W>& group : pool) dice += group.count, counts *= 2 * (group.count + 1.0);
+  }
+  // A lone die gives as many branches as a sweep has moves.
+  return dice > 1 && dice <= most_dice && counts < 0x1p63 && arguments.size() <= most_arguments;
+}
+
+/// How many states a strategy needs shows only by trying it. So the one that looks nearest its end takes each turn.
+/// Gives nothing if none would finish in `most_steps`.
+template <class W>
+std::unique_ptr<Sweep<W>> race(circuit::Trace& trace, const Arguments<W>& arguments, double most_steps,
+                               Budget& budget) {
+  const std::vector<circuit::Strategy> strategies = circuit::strategies_for(trace.circuit, trace.root);
+  std::vector<std::unique_ptr<Sweep<W>>> sweeps;
+  const std::size_t room = budget.free_bytes() / 3;
+  const std::size_t used = budget.used_bytes();
+  double spent = 0;
+  while (spent < most_steps) {
+    std::unique_ptr<Sweep<W>>* leader = nullptr;
+    double best = HUGE_VAL;
+    for (auto& sweep : sweeps) {
+      if (sweep && sweep->rest_of_stage() > most_steps - spent) sweep.reset();
+      if (!sweep) continue;
+      const double outlook = (sweep->remaining() + sweep->spent() / 4) * (&sweep == sweeps.data() ? 1 : handicap);
+      if (outlook < best) best = outlook, leader = &sweep;
+    }
+    if (sweeps.size() < strategies.size() && best > steps_worth_a_rival * static_cast<double>(sweeps.size())) {
+      leader = &sweeps.emplace_back(std::make_unique<Sweep<W>>(trace, arguments, strategies[sweeps.size()]));
+    }
+    if (leader == nullptr) break;
+    Sweep<W>& sweep = **leader;
+    const double before = sweep.spent();
+    sweep.advance(std::min(most_steps / 4, steps_per_turn + before / 16));
+    spent += sweep.spent() - before;
+    if (sweep.done()) return std::move(*leader);
+    if (budget.used_bytes() > used + room) {
+      std::ranges::max_element(sweeps, {}, [](const auto& other) { return other ? other->bytes() : 0; })->reset();
+    }
+  }
+  return nullptr;
+}
+
+template <class W>
+dice::Branch run_witness(const Sweep<W>& sweep, std::size_t which, dice::Body& body, bool highest_first,
+                         std::vector<std::vector<Outcome>>& rolls) {
+  sweep.witness(which, rolls);
+  boost::container::small_vector<dice::Drawn, 4> drawn;
+  for (std::vector<Outcome>& roll : rolls) {
+    if (!highest_first) std::ranges::reverse(roll);
+    drawn.push_back({roll[0], roll});
+  }
+  return body.run({drawn.data(), drawn.size()}, drawn.size());
+}
+
+}  // namespace
+
+template <class W>
+bool solve_traced(const Arguments<W>& arguments, dice::Body& body, bool highest_first, double combinations,
+                  Branches<W>& branches, Budget& budget) {
+  if (!can_sweep(arguments)) return false;
+  circuit::Trace trace(sources_of(arguments), budget);
+  if (!body.trace(trace, combinations)) return false;
+  const double plain_steps = combinations * trace.steps_per_branch;
+  const bool plain_fits = budget.affords(plain_steps / 4, 0);
+  // With no other way, a sweep is given up only when one of its stages would take a good part of the time limit.
+  const double most_steps = plain_fits ? plain_steps / 2 + 20'000 : budget.limits().seconds * 1e9 / 4;
+  const std::unique_ptr<Sweep<W>> sweep = race(trace, arguments, most_steps, budget);
+  if (!sweep) return false;
+
+  std::vector<std::vector<Outcome>> rolls;
+  for (std::size_t i = 0; trace.lost && i < sweep->classes(); ++i) {
+    if (sweep->number(i) != trace.lost) continue;
+    // If that is for an error in the program, the error says more than a refusal would.
+    if (!plain_fits && !trace.ordered) run_witness(*sweep, i, body, highest_first, rolls);
+    return false;
+  }
+  body.chosen({dice::Method::Way::sweep, combinations, static_cast<double>(sweep->most_states()),
+               trace.gives_numbers ? 0.0 : static_cast<double>(sweep->classes())});
+  const W one = weight_of<W>(1);
+  for (std::size_t i = 0; i < sweep->classes(); ++i) {
+    branches.add(
+        trace.gives_numbers ? dice::Branch{*sweep->number(i), {}} : run_witness(*sweep, i, body, highest_first, rolls),
+        sweep->weight(i), one);
+  }
+  return true;
+}
+
+template bool solve_traced(const Arguments<Real>&, dice::Body&, bool, double, Branches<Real>&, Budget&);
+template bool solve_traced(const Arguments<Natural>&, dice::Body&, bool, double, Branches<Natural>&, Budget&);
+
+}  // namespace oddsmith::exact

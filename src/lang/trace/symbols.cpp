@@ -1,0 +1,139 @@
+// Making and merging symbols, and observing what goes into opaque steps.
+
+#include "lang/trace/tracer.hpp"
+
+namespace oddsmith::lang::trace {
+
+using circuit::one;
+using circuit::zero;
+using Kind = Symbol::Kind;
+
+Symbol Tracer::sequence(Items items, ShapeId shape) {
+  return {Kind::sequence, shape, zero, std::make_shared<Sequence>(circuit_, std::move(items))};
+}
+
+Symbol Tracer::symbol_of(const Value& value) {
+  if (value.is_die()) return {.kind = Kind::dice, .shape = value.shape(), .die = value.die()};
+  if (value.is_number()) return number(circuit_.constant(value.number()), value.shape());
+  // Whatever depends on a very long sequence is not worth following.
+  if (50.0 * static_cast<double>(value.items().size()) > most_steps_) return opaque();
+  Items items;
+  for (const Outcome item : value.items()) items.push_back({circuit_.constant(item)});
+  return sequence(std::move(items), value.shape());
+}
+
+std::optional<Value> Tracer::value_of(const Symbol& symbol) {
+  if (symbol.is(Kind::dice)) return Value(symbol.die, symbol.shape);
+  if (symbol.is(Kind::number) && circuit_[symbol.number].fixed())
+    return Value(circuit_[symbol.number].low, symbol.shape);
+  if (!symbol.is(Kind::sequence) || !symbol.sequence->solid()) return std::nullopt;
+  std::vector<Outcome> items;
+  for (const Item& item : symbol.sequence->items()) {
+    if (!circuit_[item.value].fixed()) return std::nullopt;
+    items.push_back(circuit_[item.value].low);
+  }
+  return world_.operations.sequence(std::move(items), symbol.shape);
+}
+
+Symbol Tracer::merge(Id condition, Symbol chosen, Symbol otherwise) {
+  if (condition == one || chosen == otherwise) return chosen;
+  if (condition == zero) return otherwise;
+  const Id unset = circuit_.select(condition, chosen.unset, otherwise.unset);
+  if (chosen.unset == one || otherwise.unset == one) {
+    Symbol& only = chosen.unset == one ? otherwise : chosen;
+    only.unset = unset;
+    return std::move(only);
+  }
+
+  const auto same_length = [&] {
+    return chosen.sequence->solid() && otherwise.sequence->solid() &&
+           chosen.sequence->items().size() == otherwise.sequence->items().size();
+  };
+  const bool alike = chosen.kind == otherwise.kind && chosen.shape == otherwise.shape && chosen.die == otherwise.die &&
+                     (!chosen.is(Kind::sequence) || chosen.shape == number_shape || same_length());
+  if (!alike) {
+    // One side keeps its form, a number if there is one, and the other is opaque from here on.
+    const auto give_up = [&](Symbol& side, Id when) {
+      if (side.is(Kind::opaque)) return;
+      if (!side.is(Kind::dice) || side.doubt != zero) observe(both(circuit_, guard(frame_), when), side);
+      side = opaque();
+    };
+    if (chosen.is(Kind::dice) || (otherwise.is(Kind::number) && !chosen.is(Kind::opaque))) give_up(chosen, condition);
+    if (otherwise.is(Kind::dice) || !chosen.is(Kind::opaque)) give_up(otherwise, negation(circuit_, condition));
+  }
+
+  Symbol result = chosen.is(Kind::opaque) ? otherwise : chosen;
+  if (alike && result.is(Kind::number)) result.number = choose(circuit_, condition, chosen.number, otherwise.number);
+  if (alike && chosen.sequence != otherwise.sequence) {
+    result = sequence(Sequence::choose(condition, *chosen.sequence, *otherwise.sequence), result.shape);
+  }
+  result.doubt = circuit_.select(condition, chosen.doubt, otherwise.doubt);
+  result.unset = unset;
+  return result;
+}
+
+/// The condition under which the step that is being followed is reached.
+Id Tracer::guard(Frame* frame) {
+  if (frame == nullptr) return one;
+  for (; frame->counted < frame->exits.size(); ++frame->counted) {
+    frame->exited = either(circuit_, frame->exited, frame->exits[frame->counted].path);
+  }
+  return both(circuit_, guard(frame->caller), circuit_.select(frame->exited, zero, frame->path));
+}
+
+/// The condition under which any of the operands is opaque.
+Id Tracer::doubt_of(Operands operands) {
+  Id doubt = zero;
+  for (const Symbol& operand : operands) {
+    if (operand.doubt != zero) doubt = either(circuit_, doubt, truth(circuit_, operand.doubt));
+  }
+  return doubt;
+}
+
+void Tracer::observe(Id when, Id term) {
+  if (circuit_[term].fixed()) return;
+  const Id seen = circuit_.select(when, term, zero);
+  if (circuit_[seen].fixed() || observed_.find(seen) != nullptr) return;
+  observed_.set(seen, 0);
+  observations_.push_back({seen});
+}
+
+void Tracer::observe(Id when, const Symbol& symbol) {
+  observe(when, symbol.unset);
+  observe(when, symbol.doubt);
+  when = circuit_.select(symbol.doubt, zero, when);
+  observe(when, symbol.number);
+  if (!symbol.sequence) return;
+  for (const Item& item : symbol.sequence->items()) {
+    observe(when, item.present);
+    observe(both(circuit_, when, item.present), item.value);
+  }
+}
+
+/// The result of a step that is opaque under the condition `when`.
+Symbol Tracer::obscured(Symbol result, Id when, Operands inputs, Span where, std::string_view why) {
+  if (when == zero) return result;
+  const Id reached = both(circuit_, guard(frame_), when);
+  const std::size_t before = observations_.size();
+  observe(one, reached);
+  for (const Symbol& input : inputs) observe(reached, input);
+  has_opaque_step_ = true;
+  if (const std::size_t width = observations_.size() - before; width > widest_obstacle_ && lost_ == zero) {
+    widest_obstacle_ = width;
+    findings_.obstacle = {where, why};
+  }
+  if (when == one) return opaque();
+  result.doubt = circuit_.select(when, opaque().doubt, result.doubt);
+  return result;
+}
+
+/// Says that the circuit cannot speak for the branches that get here under the condition `when`.
+void Tracer::lose(Id when, Span where, std::string_view why) {
+  if (when == zero) return;
+  const bool is_first = lost_ == zero;
+  lost_ = either(circuit_, lost_, both(circuit_, guard(frame_), when));
+  if (!is_first || lost_ == zero) return;
+  findings_.obstacle = {where, why};
+}
+
+}  // namespace oddsmith::lang::trace

@@ -1,0 +1,239 @@
+// Following statements and calls.
+
+#include "lang/trace/tracer.hpp"
+
+#include "base/swap.hpp"
+
+namespace oddsmith::lang::trace {
+namespace {
+
+using circuit::one;
+using circuit::zero;
+using Kind = Symbol::Kind;
+using Type = Parameter::Type;
+
+// Circuits are rewritten by recursion, and calls followed by it.
+constexpr std::uint32_t deepest_term = 3000;
+constexpr std::size_t deepest_nesting = 256;
+
+constexpr double steps_per_visit = 6;
+
+}  // namespace
+
+Tracer::Tracer(Surroundings surroundings, circuit::Trace& trace, double most_steps)
+    : world_(std::move(surroundings)),
+      trace_(trace),
+      circuit_(trace.circuit),
+      most_steps_(most_steps),
+      variables_(world_.variables.size(), {.unset = one}) {}
+
+bool Tracer::run(const Function& function, std::span<const Value> arguments, std::span<const std::size_t> places,
+                 bool may_give_numbers) {
+  const Effects& effects = *world_.context.facts(function).effects;
+  trace_.ordered = effects.carries;
+  for (const Slot slot : effects.reads) {
+    const bool carried = effects.carries && std::ranges::count(function.locals, slot) != 0;
+    if (!carried && world_.variables[slot].is_set()) variables_[slot] = symbol_of(world_.variables[slot]);
+  }
+  Symbols symbols;
+  for (const Value& argument : arguments) symbols.push_back(symbol_of(argument));
+  for (std::size_t source = 0; source < places.size(); ++source) {
+    Symbol& symbol = symbols[places[source]];
+    const ShapeId shape = symbol.shape == unknown_shape ? number_shape : symbol.shape;
+    Items roll = Sequence::roll(circuit_, source, world_.context.settings.highest_first);
+    const bool is_total = function.parameters[places[source]].type == Type::number;
+    symbol = is_total ? number(roll[0].value, shape) : sequence(std::move(roll), shape);
+  }
+  try {
+    finish(follow(function, {symbols.data(), symbols.size()}, world_.depth), may_give_numbers);
+  } catch (const TooLarge&) {
+    findings_.obstacle = {function.span, "its body runs too long to be analysed"};
+    return false;
+  }
+  trace_.steps_per_branch = 30 + steps_per_visit * static_cast<double>(visits_);
+  return true;
+}
+
+void Tracer::finish(const Symbol& result, bool may_give_numbers) {
+  // The sentinel of a lost branch needs a number to spare.
+  trace_.gives_numbers = may_give_numbers && !has_opaque_step_ && result.is_plain(Kind::number) &&
+                         result.doubt == zero && circuit_[result.number].bounded();
+  if (trace_.gives_numbers) {
+    trace_.root = result.number;
+  } else {
+    observe(one, result);
+    trace_.root = circuit_.record(observations_);
+  }
+  if (lost_ != zero) {
+    trace_.lost = trace_.gives_numbers ? circuit_[result.number].high + 1 : 0;
+    trace_.root = circuit_.select(lost_, circuit_.constant(*trace_.lost), trace_.root);
+  }
+  check_size(trace_.root);
+}
+
+void Tracer::check_size(Id term) {
+  if (static_cast<double>(circuit_.work()) > most_steps_ || circuit_[term].depth > deepest_term) throw TooLarge();
+}
+
+Symbol Tracer::follow(const Function& function, Operands arguments, std::int64_t depth) {
+  findings_.deepest = std::max(findings_.deepest, depth);
+  Frame frame{function, frame_, depth, frame_ != nullptr ? frame_->nesting + 1 : 0};
+  Symbols saved;
+  for (const Slot slot : function.locals) saved.push_back(variables_[slot]);
+  for (std::size_t i = arguments.size(); i-- > 0;) variables_[function.parameters[i].slot] = arguments[i];
+  bool ended = false;
+  {
+    const Swap entered(frame_, &frame);
+    const std::optional<Id> passes = function.until != nullptr ? condition(*function.until) : one;
+    if (passes && passes != one) frame.exits.push_back({negation(circuit_, *passes), opaque()});
+    ended = !passes || execute(function.body);
+  }
+  for (std::size_t i = 0; i < saved.size(); ++i) variables_[function.locals[i]] = std::move(saved[i]);
+
+  // The first exit whose path holds is the one taken.
+  if (!ended || frame.exits.empty()) frame.exits.push_back({one, opaque()});
+  Symbol result = frame.exits.back().result;
+  for (std::size_t i = frame.exits.size() - 1; i-- > 0;) {
+    result = merge(frame.exits[i].path, frame.exits[i].result, std::move(result));
+    check_size(result.number);
+  }
+  return result;
+}
+
+bool Tracer::execute(const Block& block) {
+  return std::ranges::any_of(block, [&](const Statement* statement) { return execute(*statement); });
+}
+
+bool Tracer::execute(const Statement& statement) {
+  check_size();
+  switch (statement.kind) {
+    case Statement::Kind::assign: variables_[statement.slot] = evaluate(statement.value); return false;
+    case Statement::Kind::condition: return execute_arms(statement, 0);
+    case Statement::Kind::loop: return execute_loop(statement);
+    default: break;
+  }
+  Symbol result = evaluate(statement.value);
+  if (frame_->caller == nullptr) result = summed(result, statement.span);
+  frame_->exits.push_back({frame_->path, std::move(result)});
+  return true;
+}
+
+template <class Then, class Else>
+bool Tracer::fork(Id condition, Then then, Else otherwise) {
+  if (circuit_[condition].fixed()) return condition == zero ? otherwise() : then();
+  const Swap nesting(frame_->nesting, frame_->nesting + 1);
+  if (frame_->nesting > 2 * deepest_nesting) throw TooLarge();
+  const std::vector<Slot>& locals = frame_->function.locals;
+  const Id path = frame_->path;
+  Symbols other;
+  for (const Slot slot : locals) other.push_back(variables_[slot]);
+  circuit_.spend(30 * locals.size());
+
+  frame_->path = both(circuit_, path, condition);
+  const bool then_ended = then();
+  for (std::size_t i = 0; i < locals.size(); ++i) std::swap(other[i], variables_[locals[i]]);
+  // Once the first side has always ended, the second is just what comes next.
+  frame_->path = then_ended ? path : circuit_.select(condition, zero, path);
+  const bool else_ended = otherwise();
+  frame_->path = path;
+
+  for (std::size_t i = 0; i < locals.size() && !then_ended; ++i) {
+    Symbol& variable = variables_[locals[i]];
+    variable = else_ended ? std::move(other[i]) : merge(condition, std::move(other[i]), std::move(variable));
+    check_size(variable.number);
+  }
+  return then_ended && else_ended;
+}
+
+/// Nothing if the test cannot be followed, which ends the path.
+std::optional<Id> Tracer::condition(const Expression& test) {
+  const Symbol value = evaluate(test);
+  const bool usable =
+      value.is_plain(Kind::number) && (circuit_[value.number].bounded() || circuit_[value.number].fixed());
+  lose(usable ? doubt_of({&value, 1}) : one, test.span, "this condition is beyond the analysis");
+  return usable ? std::optional(truth(circuit_, value.number)) : std::nullopt;
+}
+
+bool Tracer::execute_arms(const Statement& statement, std::size_t first) {
+  for (; first < statement.arms.size(); ++first) {
+    const std::optional<Id> passes = condition(statement.arms[first].test);
+    if (!passes) return true;
+    if (passes == zero) continue;
+    return fork(
+        *passes, [&] { return execute(statement.arms[first].body); },
+        [&] { return execute_arms(statement, first + 1); });
+  }
+  return execute(statement.body);
+}
+
+bool Tracer::execute_loop(const Statement& loop) {
+  const Symbol list = evaluate(loop.value);
+  lose(list.is(Kind::sequence) ? doubt_of({&list, 1}) : one, loop.value.span, "this loop is beyond the analysis");
+  if (!list.is(Kind::sequence)) return true;
+  return std::ranges::any_of(list.sequence->items(), [&](const Item& item) {
+    const auto turn = [&] {
+      variables_[loop.slot] = number(item.value, list.shape);
+      return execute(loop.body);
+    };
+    return fork(item.present, turn, [] { return false; });
+  });
+}
+
+Symbol Tracer::read(Slot slot, Span where) {
+  Symbol symbol = variables_[slot];
+  const Id unset = std::exchange(symbol.unset, zero);
+  lose(unset, where,
+       trace_.ordered ? "this variable carries over from one roll to the next" : "this variable has no value");
+  return unset == one ? opaque() : symbol;
+}
+
+Symbol Tracer::call(const Expression& site) {
+  const Function* function = callee_of(site, world_.context.definitions);
+  if (function == nullptr) return obscured({}, one, {}, site.span, "this function is unknown");
+  Symbols arguments;
+  for (const Expression& operand : site.operands) arguments.push_back(evaluate(operand));
+  const std::int64_t depth = frame_->depth + (function->owner == nullptr);
+  if (depth > world_.context.settings.function_depth) return obscured({}, one, {}, site.span, "this call is too deep");
+  findings_.deepest = std::max(findings_.deepest, depth);
+
+  // A builtin takes a number for a sequence as it is.
+  Symbols rolled;
+  bool expands = false;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    Symbol& argument = arguments[i];
+    const Type type = function->parameters[i].type;
+    if (type == Type::any) continue;
+    if (type == Type::die || (type == Type::number && argument.is(Kind::sequence))) {
+      argument = as_dice(argument, site.span);
+    } else if (type == Type::sequence && argument.is(Kind::number) && function->builtin == nullptr) {
+      const Id doubt = argument.doubt;
+      argument = sequence({{argument.number}}, argument.shape);
+      argument.doubt = doubt;
+    }
+    if (type == Type::die) continue;
+    expands |= argument.is(Kind::dice) || argument.is(Kind::opaque);
+    rolled.push_back(argument);
+  }
+  const Operands given(arguments.data(), arguments.size());
+  if (function->builtin != nullptr) return call_builtin(*function, given, site.span);
+
+  const bool can_follow = !expands && function->until == nullptr && frame_->nesting < deepest_nesting;
+  const Id unfollowed = can_follow ? doubt_of({rolled.data(), rolled.size()}) : one;
+  Symbol result;
+  if (unfollowed != one) {
+    const Swap path(frame_->path, circuit_.select(unfollowed, zero, frame_->path));
+    result = follow(*function, given, depth);
+  }
+  if (unfollowed == zero) return result;
+  for (const Slot slot : world_.context.facts(*function).effects->reads) {
+    arguments.push_back(variables_[slot]);
+    if (trace_.ordered) {
+      lose(both(circuit_, unfollowed, variables_[slot].unset), site.span,
+           "this call may read what an earlier roll wrote");
+    }
+  }
+  return obscured(std::move(result), unfollowed, {arguments.data(), arguments.size()}, site.span,
+                  expands ? "this call rolls dice of its own" : "this call is nested too deep to be analysed");
+}
+
+}  // namespace oddsmith::lang::trace

@@ -1,0 +1,146 @@
+#pragma once
+
+// Runs a function's body once for all the branches of an expansion, on symbols in place of its rolls, to make its
+// circuit. Callees are inlined, loops unrolled, and both sides of an `if` followed and merged.
+//
+// What a circuit cannot compute (dice, calls that roll, errors) is opaque. The tracer only observes the numbers that
+// go into such a step, and whether it is reached. Branches that agree on all observations do the same.
+
+#include <functional>
+#include <memory>
+
+#include "circuit/trace.hpp"
+#include "lang/context.hpp"
+#include "lang/explanation.hpp"
+#include "lang/trace/sequence.hpp"
+
+namespace oddsmith::lang::trace {
+
+/// A value that may depend on the dice.
+struct Symbol {
+  enum class Kind : std::uint8_t { opaque, number, sequence, dice };
+
+  Kind kind = Kind::opaque;
+  ShapeId shape = number_shape;
+  Id number = circuit::zero;
+  std::shared_ptr<const Sequence> sequence = nullptr;
+  dice::Die die = {};
+  Id doubt = circuit::zero;  ///< Where this is not 0 the value is opaque after all, and it says from which step.
+  Id unset = circuit::zero;  ///< The condition under which a variable has no value that this branch gave it.
+
+  [[nodiscard]] bool is(Kind other) const { return kind == other; }
+  [[nodiscard]] bool is_plain(Kind other) const { return kind == other && shape == number_shape; }
+  bool operator==(const Symbol&) const = default;
+};
+
+class Tracer {
+ public:
+  /// The interpreter, at the start of a branch.
+  struct Surroundings {
+    Operations& operations;
+    Context& context;
+    const Tree& tree;
+    std::span<const Value> variables;
+    std::int64_t depth;
+    std::function<Value(const Expression&)> constant;
+  };
+
+  struct Findings {
+    std::int64_t deepest = 0;
+    Obstacle obstacle;
+  };
+
+  Tracer(Surroundings surroundings, circuit::Trace& trace, double most_steps);
+
+  /// Fills in the trace, unless that would take too long. `places` are those of the expanded arguments.
+  bool run(const Function& function, std::span<const Value> arguments, std::span<const std::size_t> places,
+           bool may_give_numbers);
+  [[nodiscard]] const Findings& findings() const { return findings_; }
+
+ private:
+  using Symbols = boost::container::small_vector<Symbol, 4>;
+  using Operands = std::span<const Symbol>;
+  struct TooLarge {};
+
+  /// A call that is being followed.
+  struct Frame {
+    struct Exit {
+      Id path;
+      Symbol result;
+    };
+    const Function& function;
+    Frame* caller;
+    std::int64_t depth;
+    std::size_t nesting;
+    Id path = circuit::one;  ///< The conditions of the enclosing `if`s.
+    std::vector<Exit> exits = {};
+    Id exited = circuit::zero;  ///< Whether any of the first `counted` exits was taken.
+    std::size_t counted = 0;
+  };
+
+  // tracer.cpp. Those that give a bool say whether every path has ended.
+  Symbol follow(const Function& function, Operands arguments, std::int64_t depth);
+  bool execute(const Block& block);
+  bool execute(const Statement& statement);
+  bool execute_arms(const Statement& statement, std::size_t first);
+  bool execute_loop(const Statement& loop);
+  template <class Then, class Else>
+  bool fork(Id condition, Then then, Else otherwise);
+  std::optional<Id> condition(const Expression& test);
+  Symbol call(const Expression& site);
+  Symbol read(Slot slot, Span where);
+  void check_size(Id term = circuit::zero);
+  void finish(const Symbol& result, bool may_give_numbers);
+
+  // symbols.cpp
+  static Symbol number(Id term, ShapeId shape = number_shape) { return {Symbol::Kind::number, shape, term}; }
+  Symbol sequence(Items items, ShapeId shape);
+  Symbol opaque() { return {.doubt = circuit_.constant(++tags_)}; }
+  Symbol symbol_of(const Value& value);
+  std::optional<Value> value_of(const Symbol& symbol);
+  Symbol merge(Id condition, Symbol chosen, Symbol otherwise);
+  Id guard(Frame* frame);
+  Id doubt_of(Operands operands);
+  void observe(Id when, const Symbol& symbol);
+  void observe(Id when, Id term);
+  Symbol obscured(Symbol result, Id when, Operands inputs, Span where, std::string_view why);
+  void lose(Id when, Span where, std::string_view why);
+
+  // expressions.cpp
+  template <class Symbolic, class Concrete>
+  Symbol operate(Operands operands, Span where, Symbolic symbolic, Concrete concrete);
+  Symbol evaluate(const Expression& node);
+  Symbol evaluate_chain(const Expression& chain);
+  Symbol evaluate_item(const Expression& item);
+  Symbol evaluate_sequence(const Expression& node);
+  Symbol evaluate_tuple(const Expression& node);
+  Symbol summed(const Symbol& symbol, Span where);
+  Symbol as_dice(const Symbol& symbol, Span where);
+  Symbol binary(Operator op, Symbol left, Symbol right, Span where);
+  Symbol at(const Symbol& places, const Symbol& whole, Span where);
+  std::optional<Symbol> part_of_number(const Symbol& places, const Symbol& whole, Span where);
+  Symbol length(const Symbol& whole, Span where);
+  Symbol field(const Symbol& tuples, const Expression& node);
+  Symbol call_builtin(const Function& function, Operands arguments, Span where);
+  std::optional<Symbol> trace_builtin(std::string_view name, Operands arguments);
+  std::shared_ptr<const Sequence> items_of(const Symbol& symbol);
+
+  Surroundings world_;
+  circuit::Trace& trace_;
+  Circuit& circuit_;
+  double most_steps_;
+  std::vector<Symbol> variables_;
+  std::vector<std::optional<Symbol>> constants_;
+  Frame* frame_ = nullptr;
+
+  circuit::Operands observations_;
+  circuit::Marks observed_;
+  Id lost_ = circuit::zero;
+  bool has_opaque_step_ = false;
+  Outcome tags_ = 0;
+  std::size_t visits_ = 0;
+  std::size_t widest_obstacle_ = 0;
+  Findings findings_;
+};
+
+}  // namespace oddsmith::lang::trace
