@@ -254,6 +254,11 @@ std::vector<Outcome> EngineOver<W>::outcomes(const Die& die) {
 
 template <class W>
 Die EngineOver<W>::settle(const Die& die) {
+  // A sum is left to grow for longer, since gathering its terms at the end is far cheaper than solving it in stages.
+  constexpr std::uint32_t deepest_open_sum = 1 << 18;
+  const auto* binary = die->as<dice::Binary>();
+  const bool sum = binary != nullptr && (binary->op == Operator::add || binary->op == Operator::subtract);
+  if (sum && die->depth < deepest_open_sum && !solved(*die)) return die;
   return die->depth == 0 || die->open || die->endless || die->size != 1 ? die : die_of(table(die), die->where);
 }
 

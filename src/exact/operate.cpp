@@ -6,6 +6,7 @@
 
 #include "exact/accumulator.hpp"
 #include "exact/sum.hpp"
+#include "exact/total_weight.hpp"
 
 namespace oddsmith::exact {
 namespace {
@@ -86,6 +87,26 @@ Table<W> is_true(const Table<W>& die) {
   return truth(answers[0].value(), answers[1].value());
 }
 
+/// Merges neighbours that have the same outcome.
+template <class W>
+Table<W> without_repeats(Table<W> table) {
+  auto& [outcomes, weights, total] = table;
+  std::size_t size = std::ranges::adjacent_find(outcomes) - outcomes.begin();
+  if (size == outcomes.size()) return table;
+  for (std::size_t begin = size, end = 0; begin < outcomes.size(); begin = end, ++size) {
+    for (end = begin + 1; end < outcomes.size() && outcomes[end] == outcomes[begin];) ++end;
+    outcomes[size] = outcomes[begin];
+    weights[size] = end == begin + 1 ? weights[begin] : total_weight(std::span<const W>(&weights[begin], end - begin));
+  }
+  outcomes.resize(size);
+  weights.resize(size);
+  if (outcomes.capacity() > 2 * size + 64) {
+    outcomes.shrink_to_fit();
+    weights.shrink_to_fit();
+  }
+  return table;
+}
+
 /// `change` applied to each outcome. Most changes keep or reverse the order, and then nothing needs sorting.
 template <class W, class Change>
 Table<W> transform(const Table<W>& die, Budget& budget, Change change) {
@@ -93,12 +114,10 @@ Table<W> transform(const Table<W>& die, Budget& budget, Change change) {
   budget.spend(5 * die.size());
   std::vector<Outcome> outcomes(die.size());
   std::ranges::transform(die.outcomes, outcomes.begin(), change);
-  if (std::ranges::adjacent_find(outcomes, std::greater_equal()) == outcomes.end()) {
-    return {std::move(outcomes), die.weights, die.total};
-  }
-  if (std::ranges::adjacent_find(outcomes, std::less_equal()) == outcomes.end()) {
+  if (std::ranges::is_sorted(outcomes)) return without_repeats<W>({std::move(outcomes), die.weights, die.total});
+  if (std::ranges::is_sorted(outcomes, std::greater())) {
     std::ranges::reverse(outcomes);
-    return {std::move(outcomes), {die.weights.rbegin(), die.weights.rend()}, die.total};
+    return without_repeats<W>({std::move(outcomes), {die.weights.rbegin(), die.weights.rend()}, die.total});
   }
   Accumulator<W> sums(budget);
   const auto [low, high] = std::ranges::minmax(outcomes);
@@ -189,8 +208,13 @@ template <class W>
 Table<W> operate(Operator op, const Table<W>& a, const Table<W>& b, Budget& budget, Span where) {
   if (op == Operator::add) return add(a, b, budget, where);
   if (dice::is_comparison(op)) return compare(op, a, b, budget);
-  if (b.size() == 1) return transform(a, budget, [&](Outcome x) { return dice::apply(op, x, b.low(), where); });
-  if (a.size() == 1) return transform(b, budget, [&](Outcome x) { return dice::apply(op, a.low(), x, where); });
+  if (a.size() == 1 || b.size() == 1) {
+    const bool on_right = b.size() == 1;
+    const Outcome constant = on_right ? b.low() : a.low();
+    return transform(on_right ? a : b, budget, [=](Outcome x) {
+      return dice::apply(op, on_right ? x : constant, on_right ? constant : x, where);
+    });
+  }
   switch (op) {
     case Operator::subtract:
       if (b.low() == dice::lowest_outcome) break;

@@ -23,27 +23,27 @@ class AlikeRolls final : public Rolls<W> {
         budget.spend(words(powers_.back()));
       }
     }
-    runs_.reserve(std::min<std::size_t>(count_, die_->size()));
+    runs_.resize(std::min<std::size_t>(count_, die_->size()));
     this->roll_.resize(count_);
   }
 
   void restart() override {
-    runs_.clear();
+    depth_ = 0;
     fill(0, 0, weight_of<W>(1));
   }
 
   bool next() override {
-    if (runs_.back().face + 1 == die_->size()) runs_.pop_back();
-    if (runs_.empty()) return false;
+    if (runs_[depth_ - 1].face + 1 == die_->size()) --depth_;
+    if (depth_ == 0) return false;
     // One die leaves the top run, and takes the next face along with all the dice after it.
-    Run& top = runs_.back();
+    Run& top = runs_[depth_ - 1];
     const std::size_t face = top.face;
     const std::int64_t begin = top.begin + --top.count;
     if (top.count != 0) {
       fill(face + 1, begin, top.before * (binomial_(count_ - top.begin, top.count) * power_of(face, top.count)));
     } else {
       W before = std::move(top.before);
-      runs_.pop_back();
+      --depth_;
       fill(face + 1, begin, std::move(before));
     }
     return true;
@@ -60,10 +60,14 @@ class AlikeRolls final : public Rolls<W> {
   [[nodiscard]] std::size_t index(std::size_t face) const { return highest_first_ ? die_->size() - 1 - face : face; }
   [[nodiscard]] const W& power_of(std::size_t face, std::int64_t k) const { return powers_[face * (count_ + 1) + k]; }
 
-  void fill(std::size_t face, std::int64_t begin, W before) {
+  [[gnu::always_inline]] void fill(std::size_t face, std::int64_t begin, W before) {
     std::fill(this->roll_.begin() + begin, this->roll_.end(), die_->outcomes[index(face)]);
     this->weight_ = before * power_of(face, count_ - begin);
-    runs_.push_back({face, begin, count_ - begin, std::move(before)});
+    Run& run = runs_[depth_++];
+    run.face = face;
+    run.begin = begin;
+    run.count = count_ - begin;
+    run.before = std::move(before);
   }
 
   SharedTable<W> die_;
@@ -71,6 +75,7 @@ class AlikeRolls final : public Rolls<W> {
   bool highest_first_;
   std::vector<W> powers_;
   std::vector<Run> runs_;
+  std::size_t depth_ = 0;  ///< How many of them are in use.
   Binomials<W> binomial_;
   Reservation memory_;
 };

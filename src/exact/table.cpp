@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/format.hpp"
+#include "exact/total_weight.hpp"
 
 namespace oddsmith::exact {
 namespace {
@@ -71,9 +72,7 @@ std::size_t Table<W>::bytes() const {
 
 template <class W>
 void Table<W>::recount() {
-  LongSum<W> sum;
-  for (const W& weight : weights) sum += weight;
-  total = sum.value();
+  total = total_weight(std::span<const W>(weights));
 }
 
 template <class W>
