@@ -109,8 +109,9 @@ std::optional<Value> over_one_denominator(const Builder& build, Operator op, con
 
 /// `die / denominator`, rounded down. The nodes' division truncates, which is right only above 0.
 Die rounded_down(const Builder& build, const Die& die, Outcome denominator) {
-  if (die->bounds.known() || !build.can_show(die, negatives())) {
-    const Outcome lift = die->bounds.known() && die->bounds.low < 0 ? 1 - die->bounds.low / denominator : 0;
+  const bool liftable = die->bounds.low > -largest_denominator;
+  if (liftable || !build.can_show(die, negatives())) {
+    const Outcome lift = liftable && die->bounds.low < 0 ? 1 - die->bounds.low / denominator : 0;
     const Die lifted =
         build.binary(Operator::add, die, dice::apply(Operator::multiply, lift, denominator, build.where));
     return build.binary(Operator::subtract, build.binary(Operator::divide, lifted, denominator), lift);
