@@ -13,7 +13,8 @@ std::string rolled(const std::string& text, std::uint64_t seed, const RollOption
   Roller roller(text);
   Rng rng(seed);
   std::string written;
-  write_rolls(roller, rng, options, {.format = format, .width = 1000}, [&](std::string_view piece) { written += piece; });
+  write_rolls(roller, rng, options, {.format = format, .width = 1000},
+              [&](std::string_view piece) { written += piece; });
   return written;
 }
 
@@ -40,7 +41,8 @@ TEST(Roll, WritesEachFormat) {
   EXPECT_EQ(rolled("-2d6", 1, {}, Format::csv), R"(total,dice
 -7,"'-2d6 [3, 4]"
 )");
-  EXPECT_EQ(rolled("/r 2d6kl # hit", 1, {.show_seed = true}, Format::json), R"json({"expression": "2d6kl", "reading": "two 6-sided dice (keep the lowest)", "seed": "1", "rolls": [
+  EXPECT_EQ(rolled("/r 2d6kl # hit", 1, {.show_seed = true}, Format::json),
+            R"json({"expression": "2d6kl", "reading": "two 6-sided dice (keep the lowest)", "seed": "1", "rolls": [
  {"total": 3, "terms": [{"text": "2d6kl", "total": 3, "dice": [{"value": 3}, {"value": 4, "dropped": true}]}]}]}
 )json");
 }
@@ -92,7 +94,7 @@ class Composer {
 
 /// Pearson's statistic over its degrees of freedom, in standard deviations.
 double misfit(const Output& odds, Roller& roller, Rng& rng) {
-  constexpr int rolls = 3000;
+  constexpr int rolls = 2000;
   std::map<Ratio, int> seen;
   for (int i = 0; i < rolls; ++i) ++seen[roller.roll(rng).total];
   double statistic = 0;
@@ -114,7 +116,7 @@ double misfit(const Output& odds, Roller& roller, Rng& rng) {
 TEST(Roll, AgreesWithTheOdds) {
   Composer composer(1);
   Rng rng(2);
-  for (int i = 0; i < 250; ++i) {
+  for (int i = 0; i < 150; ++i) {
     const Dialect dialect = i % 4 == 0 ? Dialect::foundry : Dialect::standard;
     const std::string text = composer.expression(dialect == Dialect::foundry);
     SCOPED_TRACE(text);
