@@ -108,6 +108,7 @@ void Accumulator<W>::add_row(Outcome low, std::span<const W> row, Outcome shift,
   low = dice::apply(Operator::add, low, shift, where);
   if (!is_exact<W> && cover(low, high, std::max(longest_, 2 * row.size()))) {
     W* const sums = &near_[distance(base_, low)];
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a copy can stay in registers while sums change.
     const W times = factor;
     for (std::size_t i = 0; i < row.size(); ++i) {
       if (!row[i].is_zero()) add_product(sums[i], row[i], times);

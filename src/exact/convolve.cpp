@@ -68,6 +68,7 @@ template <class W>
 void convolve_schoolbook(std::span<const W> a, std::span<const W> b, std::span<W> out, Budget& budget) {
   if (a.size() > b.size()) std::swap(a, b);
   for (std::size_t i = 0; i < a.size(); ++i) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a copy can stay in registers while sums change.
     const W factor = a[i];
     if (factor.is_zero()) continue;
     for (std::size_t j = 0; j < b.size(); ++j) {

@@ -175,6 +175,7 @@ Table<W> operate_by_windows(Operator op, const Table<W>& a, const Table<W>& b, B
     const Outcome base = *std::exchange(next, std::nullopt);
     for (std::size_t i = 0; i < a.size(); ++i) {
       const Outcome x = a.outcomes[i];
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a copy can stay in registers while sums change.
       const W factor = a.weights[i];
       std::size_t count = done[i];
       for (; count < b.size(); ++count) {
