@@ -1,0 +1,235 @@
+#include "api/algebra/lowering.hpp"
+
+#include "exact/distribution_data.hpp"
+#include "exact/engine_over.hpp"
+#include "notation/fractions.hpp"
+#include "notation/lower.hpp"
+#include "notation/parser.hpp"
+
+namespace oddsmith::algebra {
+namespace {
+
+using dice::Operator;
+using dice::Outcome;
+using dice::Staircase;
+using notation::Builder;
+using Node = dice::Die;
+
+Staircase negatives() { return Staircase::between(dice::lowest_outcome, -1); }
+
+/// The set of these pairs of ends, whose low ends ascend.
+Staircase set_of(std::span<const std::int64_t> ends) {
+  Staircase set;
+  for (std::size_t i = 0; i < ends.size();) {
+    set.set_from(ends[i], 1);
+    Outcome high = ends[i + 1];
+    for (i += 2; i < ends.size() && ends[i] <= high; i += 2) high = std::max(high, ends[i + 1]);
+    if (high != dice::highest_outcome) set.set_from(high + 1, 0);
+  }
+  return set;
+}
+
+Node listed_faces(dice::Graph& graph, std::span<const std::int64_t> pairs) {
+  dice::Faces faces;
+  for (std::size_t i = 0; i < pairs.size(); i += 2) {
+    faces.outcomes.push_back(pairs[i]);
+    faces.copies.push_back(pairs[i + 1]);
+  }
+  if (std::ranges::max(faces.copies) == 1) return graph.faces(faces.outcomes);
+  const dice::Bounds bounds{faces.outcomes.front(), faces.outcomes.back(), true};
+  return graph.unique(std::move(faces), bounds, {});
+}
+
+Node exploded(const Builder& build, const Node& die, std::span<const std::int64_t> rule) {
+  const std::int64_t depth = rule[0];
+  Staircase again = set_of(rule.subspan(2));
+  if (rule[1] != 0) again = Staircase::between(build.solver.maximum(die), dice::highest_outcome);
+  if (depth == 0 || !build.can_show(die, again)) return die;
+  if (depth == dice::Explode::endless && !build.can_show(die, notation::complement(again))) {
+    fail({}, "this roll can never end: every face that can come up explodes", "give it a depth");
+  }
+  return build.graph.explode(die, std::move(again), depth, {});
+}
+
+Node rerolled(const Builder& build, const Node& die, std::span<const std::int64_t> rule) {
+  const bool once = rule[0] != 0;
+  const Staircase again = set_of(rule.subspan(1));
+  const Staircase stands = notation::complement(again);
+  if (!build.can_show(die, stands)) {
+    if (!once) fail({}, "this roll can never end: every face is rerolled");
+    return die;
+  }
+  const Node kept = build.graph.filter(die, stands, {});
+  if (!once) return kept;
+  return build.given(build.graph.lookup(die, again, {}), [=](Outcome failed) { return failed != 0 ? die : kept; });
+}
+
+template <class Change>
+Node each_die(const Builder& build, const Node& pool, Change change) {
+  if (pool->empty()) return pool;
+  std::vector<Node> changed;
+  for (const dice::Pool::Group& group : dice::groups_of(pool)) {
+    if (group.dealt) fail({}, "cards cannot be exploded or rerolled");
+    changed.push_back(build.graph.pool(group.count, change(group.die), {}));
+  }
+  return build.graph.mixed_pool(changed, {});
+}
+
+Node operated(const Builder& build, Operator op, const Node& left, const Node& right) {
+  if (left->empty() || right->empty()) return build.graph.empty();
+  if (op == Operator::divide || op == Operator::remainder) notation::require_divisor(build, {right});
+  if (op == Operator::power && build.can_show(right, negatives())) fail({}, "this exponent can be negative");
+  return build.binary(op, left, right);
+}
+
+/// The quotient rounded down, or what that leaves. `op` is the operator that truncates.
+Node floored(const Builder& build, Operator op, const Node& left, const Node& right) {
+  Node truncated = operated(build, op, left, right);
+  if (truncated->empty() || !(build.can_show(left, negatives()) || build.can_show(right, negatives())))
+    return truncated;
+  if (op == Operator::divide && right->constant() && right->bounds.low > 0) {
+    return notation::apply(build, notation::Function::floor, {left, right->bounds.low}).die;
+  }
+  const std::array<dice::Argument, 2> sides{{{left, dice::Argument::Reading::total},  //
+                                             {right, dice::Argument::Reading::total}}};
+  return build.expand(sides, [op](std::span<const dice::Drawn> drawn) {
+    const Outcome a = drawn[0].total;
+    const Outcome b = drawn[1].total;
+    const Outcome rest = dice::apply(Operator::remainder, a, b, {});
+    const bool went_up = rest != 0 && (rest < 0) != (b < 0);
+    const Outcome mend = op == Operator::divide ? -1 : b;
+    return dice::Branch{.number = dice::apply(op, a, b, {}) + (went_up ? mend : 0), .die = {}};
+  });
+}
+
+}  // namespace
+
+Node Lowering::lower(const Step& root, bool with_dice) {
+  // Loops build chains far deeper than the call stack, so the steps that wait for operands are in a list.
+  const Key wanted{&root, with_dice};
+  std::vector<Key> waiting;
+  waiting.reserve(16);
+  if (!start_from_answer(wanted)) waiting.push_back(wanted);
+  while (!waiting.empty()) {
+    const auto [step, needs_dice] = waiting.back();
+    const std::size_t waited = waiting.size();
+    build_.graph.budget().spend(50);
+    for (std::size_t i = 0; i < step->operands.size(); ++i) {
+      const Key key{&step->operands[i].step(), step->needs_dice_of(i)};
+      if (made_.contains(key)) continue;
+      start_from_answer(key) ? recalled_.push_back({step, i}) : waiting.push_back(key);
+    }
+    if (waiting.size() > waited) continue;
+    if (!made_.contains(waiting.back())) {
+      Node node = make(*step);
+      made_.emplace(waiting.back(), step->pool_size || node->size == 1 ? std::move(node) : build_.single(node));
+    }
+    waiting.pop_back();
+  }
+  return made_.at(wanted);
+}
+
+bool Lowering::start_from_answer(const Key& key) {
+  // The engine has faster ways with small and plain dice than with their tables.
+  constexpr std::size_t fewest_outcomes = 32;
+  const auto [step, needs_dice] = key;
+  if (engine_ == nullptr || needs_dice || step->kind == Kind::range || step->kind == Kind::faces) return false;
+  const std::optional<Distribution> answer = step->recall(exact_);
+  if (!answer || answer->size() < fewest_outcomes || answer->data().whole) return false;
+  made_.emplace(key, make_table(*answer));
+  return true;
+}
+
+void Lowering::forget_private_answers() const {
+  for (const auto& [step, index] : recalled_) step->forget_private(index);
+}
+
+Node Lowering::operand(const Step& step, std::size_t index) const {
+  return made_.at({&step.operands[index].step(), step.needs_dice_of(index)});
+}
+
+Node Lowering::make(const Step& step) {
+  dice::Graph& graph = build_.graph;
+  const std::span<const std::int64_t> numbers = step.numbers;
+  if (step.pool_size == 0) return graph.constant(0);
+  const Node first = step.operands.empty() ? Node() : operand(step, 0);
+  switch (step.kind) {
+    case Kind::range: return graph.range(numbers[0], numbers[1]);
+    case Kind::faces: return listed_faces(graph, numbers);
+    case Kind::table: return make_table(*step.table);
+    case Kind::notation: return make_notation(step);
+    case Kind::pool: return graph.pool(*step.pool_size, first, {});
+    case Kind::mixed_pool: {
+      std::vector<Node> members;
+      for (std::size_t i = 0; i < step.operands.size(); ++i) {
+        if (members.emplace_back(operand(step, i))->empty()) return graph.empty();
+      }
+      return graph.mixed_pool(members, {});
+    }
+    case Kind::hand: return graph.hand(*step.pool_size, first, {});
+    case Kind::repeat: return graph.repeat(first, operand(step, 1), {});
+    case Kind::sum: return first;
+    case Kind::keep: {
+      const dice::Keep::Run run{numbers[0], numbers[1], 1};
+      return graph.keep(first, {&run, 1}, {});
+    }
+    case Kind::count: return graph.count(first, set_of(numbers), {});
+    case Kind::explode: return each_die(build_, first, [&](const Node& die) { return exploded(build_, die, numbers); });
+    case Kind::reroll: return each_die(build_, first, [&](const Node& die) { return rerolled(build_, die, numbers); });
+    case Kind::binary: return operated(build_, static_cast<Operator>(numbers[0]), first, operand(step, 1));
+    case Kind::floor_divide: return floored(build_, Operator::divide, first, operand(step, 1));
+    case Kind::modulo: return floored(build_, Operator::remainder, first, operand(step, 1));
+    case Kind::map_totals:
+    case Kind::map_rolls: return make_map(step);
+  }
+  __builtin_unreachable();
+}
+
+Node Lowering::make_table(const Distribution& table) const {
+  if (table.empty()) return build_.graph.empty();
+  if (engine_ == nullptr) fail({}, "a distribution that a program made cannot be rolled", "simulate the program");
+  if (exact_) {
+    if (!table.is_exact()) {
+      fail({}, "this is built on a distribution that was solved in floating point", "solve that one in exact mode");
+    }
+    return static_cast<exact::EngineOver<exact::Natural>*>(engine_)->die_of(*table.data().counts, {});
+  }
+  const auto outcomes = table.outcomes();
+  const auto chances = table.probabilities();
+  exact::Table<exact::Real> copy{{outcomes.begin(), outcomes.end()}, {chances.begin(), chances.end()}, exact::Real(1)};
+  return static_cast<exact::EngineOver<exact::Real>*>(engine_)->die_of(std::move(copy), {});
+}
+
+Node Lowering::make_notation(const Step& step) {
+  return Source{"<expression>", step.text}.locating([&] {
+    const auto& tree = expressions_.emplace_front(notation::parse(step.text, static_cast<Dialect>(step.numbers[0])));
+    const notation::Lowered lowered = notation::lower(tree, build_.graph, build_.solver);
+    if (lowered.denominator != 1 || !lowered.fractions.empty()) {
+      fail(tree.where, "this can be a fraction, and a die shows whole numbers", "round it with floor, ceil or round");
+    }
+    return lowered.die;
+  });
+}
+
+Node Lowering::make_map(const Step& step) const {
+  using Reading = dice::Argument::Reading;
+  std::vector<dice::Argument> arguments;
+  for (std::int64_t i = 0; i < step.numbers[0]; ++i) {
+    arguments.push_back({operand(step, i), step.kind == Kind::map_rolls ? Reading::roll : Reading::total});
+    if (arguments.back().die->empty()) return build_.graph.empty();
+  }
+  std::size_t next = 1;
+  OrderedBody replay([&](std::span<const dice::Drawn>) {
+    const auto answer = static_cast<Answer>(step.numbers.at(next));
+    const std::int64_t number = step.numbers.at(next + 1);
+    next += 2;
+    const Node die = answer == Answer::die ? operand(step, number) : Node();
+    if (answer == Answer::again || (die && die->empty())) return dice::Branch{.die = {}, .dropped = true};
+    return dice::Branch{.number = number, .die = die};
+  });
+  Node result = build_.solver.expand(arguments, replay, false, {});
+  if (next != step.numbers.size()) refuse({}, "a function of an endless die cannot be worked out in this way");
+  return result;
+}
+
+}  // namespace oddsmith::algebra

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <forward_list>
+
+#include "api/algebra/step.hpp"
+#include "exact/engine.hpp"
+#include "notation/builder.hpp"
+#include "notation/syntax.hpp"
+
+namespace oddsmith::algebra {
+
+/// Makes the nodes of steps. It must outlive the use of those nodes.
+class Lowering {
+ public:
+  /// For solving: it starts from the answers that steps have kept.
+  Lowering(dice::Graph& graph, exact::Engine& engine, bool exact)
+      : build_{graph, engine, {}}, engine_(&engine), exact_(exact) {}
+  /// For rolling: it goes down to every die.
+  Lowering(dice::Graph& graph, dice::Solver& solver) : build_{graph, solver, {}} {}
+
+  /// A node with the same total, which `with_dice` has the same dice too.
+  dice::Die lower(const Step& root, bool with_dice = false);
+
+  /// Lets go of the nodes made so far. While they are held, the engine keeps the table of each.
+  void release_operands() { made_.clear(); }
+
+  /// Lets go of the answers that it started from, where the new one is all that can be asked for.
+  void forget_private_answers() const;
+
+ private:
+  using Key = std::pair<const Step*, bool>;
+
+  bool start_from_answer(const Key& key);
+  dice::Die operand(const Step& step, std::size_t index) const;
+  dice::Die make(const Step& step);
+  dice::Die make_table(const Distribution& table) const;
+  dice::Die make_notation(const Step& step);
+  dice::Die make_map(const Step& step) const;
+
+  notation::Builder build_;
+  exact::Engine* engine_ = nullptr;
+  bool exact_ = false;
+  std::forward_list<notation::Expression> expressions_;
+  boost::unordered_flat_map<Key, dice::Die> made_;
+  std::vector<std::pair<const Step*, std::size_t>> recalled_;  ///< Operands whose answers were used.
+};
+
+/// A body that cannot be captured, and so sees the branches in one fixed order.
+template <class Run>
+class OrderedBody final : public dice::Body {
+ public:
+  explicit OrderedBody(Run run) : run_(std::move(run)) {}
+  dice::Branch run(std::span<const dice::Drawn> arguments, std::size_t) override { return run_(arguments); }
+
+ private:
+  Run run_;
+};
+
+}  // namespace oddsmith::algebra

@@ -1,0 +1,80 @@
+// The half of Die that needs an engine.
+
+#include "api/algebra/lowering.hpp"
+#include "api/workspace.hpp"
+
+namespace oddsmith {
+namespace {
+
+using algebra::Answer;
+using algebra::Kind;
+using Function = std::function<Die::Result(std::span<const std::int64_t>)>;
+
+/// Writes down what `function` gives for each branch. The die then needs the function no more, so it can be solved on
+/// any thread and in either mode, and saved.
+Die tabulate(Kind kind, std::span<const Die> arguments, const Function& function, const Options& options) {
+  using Reading = dice::Argument::Reading;
+  const bool rolls = kind == Kind::map_rolls;
+  Budget budget(options.limits);
+  api::Workspace workspace(budget, options.exact);
+  algebra::Lowering lowering(workspace.graph, *workspace.engine, options.exact);
+  std::vector<dice::Argument> nodes;
+  for (const Die& die : arguments) {
+    nodes.push_back({lowering.lower(die.step(), rolls), rolls ? Reading::roll : Reading::total});
+    if (nodes.back().die->empty()) return Die(Distribution());
+  }
+
+  std::vector<std::int64_t> answers{std::ssize(arguments)};
+  std::vector<Die> operands(arguments.begin(), arguments.end());
+  Reservation memory(budget);
+  std::vector<std::int64_t> totals(arguments.size());
+  algebra::OrderedBody record([&](std::span<const dice::Drawn> drawn) {
+    std::ranges::transform(drawn, totals.begin(), &dice::Drawn::total);
+    std::span<const std::int64_t> shown = totals;
+    if (rolls) shown = drawn[0].roll.first(*arguments[0].pool_size());
+    Die::Result result = function(shown);
+    if (const auto* number = std::get_if<std::int64_t>(&result)) {
+      answers.insert(answers.end(), {static_cast<int>(Answer::number), *number});
+    } else if (auto* die = std::get_if<Die>(&result)) {
+      answers.insert(answers.end(), {static_cast<int>(Answer::die), std::ssize(operands)});
+      operands.push_back(std::move(*die));
+    } else {
+      answers.insert(answers.end(), {static_cast<int>(Answer::again), 0});
+    }
+    budget.spend(1000);  // A caller's function can be slow.
+    memory.resize(answers.capacity() * sizeof(std::int64_t) + operands.size() * sizeof(algebra::Step));
+    return dice::Branch{};
+  });
+  workspace.engine->expand(nodes, record, false, {});
+  return Die(std::make_shared<algebra::Step>(kind, std::move(answers), std::move(operands)));
+}
+
+}  // namespace
+
+Die Die::map(const std::function<Result(std::int64_t)>& function, const Options& options) const {
+  return combine({this, 1}, [&](std::span<const std::int64_t> totals) { return function(totals[0]); }, options);
+}
+
+Die Die::map_rolls(const Function& function, const Options& options) const {
+  if (!pool_size()) fail({}, "this is one die or a total, so it has no roll of several dice", "use map");
+  return tabulate(Kind::map_rolls, {this, 1}, function, options);
+}
+
+Die Die::combine(std::span<const Die> dice, const Function& function, const Options& options) {
+  return tabulate(Kind::map_totals, dice, function, options);
+}
+
+Distribution Die::distribution(const Options& options) const {
+  if (std::optional<Distribution> known = step_->recall(options.exact)) return *std::move(known);
+  Budget budget(options.limits);
+  api::Workspace workspace(budget, options.exact);
+  algebra::Lowering lowering(workspace.graph, *workspace.engine, options.exact);
+  const dice::Die node = lowering.lower(*step_);
+  lowering.release_operands();
+  Distribution answer = workspace.engine->distribution(node);
+  step_->remember(answer, options.exact);
+  lowering.forget_private_answers();
+  return answer;
+}
+
+}  // namespace oddsmith
