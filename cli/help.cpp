@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::size_t page_width = 80;
 constexpr std::size_t term_width = 26;
+constexpr std::string_view exit_statuses = "0 done, 1 fault in the input, 2 wrong usage, 3 over a limit.";
 
 /// A term, with its meaning wrapped in a second column.
 std::string entry(std::string_view term, std::string_view meaning) {
@@ -21,15 +22,22 @@ std::string entry(std::string_view term, std::string_view meaning) {
   return fmt::format("{}{}\n", text, meaning);
 }
 
-std::string entry(const Flag& flag) {
-  std::string term(flag.names.starts_with("--") ? "    " : "");
+std::string term_of(const Flag& flag) {
+  std::string term;
   for (const char letter : flag.names) term += letter == ',' ? ", " : std::string(1, letter);
-  if (!flag.value.empty()) term += fmt::format(" {}", flag.value);
+  return flag.value.empty() ? term : fmt::format("{} {}", term, flag.value);
+}
+
+std::string meaning_of(const Flag& flag) {
   std::string meaning(flag.help);
   for (std::size_t i = 0; i < flag.choices.size(); ++i) {
     meaning += fmt::format("{}{}", i == 0 ? ": " : i + 1 < flag.choices.size() ? ", " : " or ", flag.choices[i]);
   }
-  return entry(term, meaning);
+  return meaning;
+}
+
+std::string entry(const Flag& flag) {
+  return entry((flag.names.starts_with("--") ? "    " : "") + term_of(flag), meaning_of(flag));
 }
 
 std::string indented(std::string_view lines) {
@@ -38,10 +46,59 @@ std::string indented(std::string_view lines) {
   return text.substr(0, text.find_last_not_of(" \n") + 1) + "\n";
 }
 
+/// Text that roff prints as it is, so that commands can be copied from the page.
+std::string roff(std::string_view text) {
+  std::string result = "\\&";
+  for (const char letter : text) {
+    switch (letter) {
+      case '\\': result += "\\e"; break;
+      case '-': result += "\\-"; break;
+      case '\'': result += "\\(aq"; break;
+      case '\n': result += "\n\\&"; break;
+      default: result += letter;
+    }
+  }
+  return result;
+}
+
+std::string man_page() {
+  std::string text = R"(.TH ODDSMITH 1 "" "oddsmith )" ODDSMITH_VERSION R"(" "User Commands"
+.SH NAME
+oddsmith \- exact odds for dice and games of chance
+.SH SYNOPSIS
+.B oddsmith
+.I COMMAND
+[\fIFLAGS\fR] ...
+.br
+.B oddsmith
+.IR EXPR ...
+.SH DESCRIPTION
+An expression with no command is short for \fBdist\fR.
+Results go to standard output; errors, notes and progress go to standard error.
+Every command takes \fB\-\-help\fR, and \fB\-\-\fR ends the flags.
+.SH COMMANDS
+)";
+  for (const Command* command : commands()) {
+    text += fmt::format(".SS oddsmith {} {}\n{}.\n", command->name, roff(command->operands), roff(command->summary));
+    if (!command->details.empty()) text += fmt::format(".PP\n.nf\n{}\n.fi\n", roff(command->details));
+    const auto action = command->start();
+    Flags flags;
+    action->declare(flags);
+    for (const Flag& flag : flags.all()) {
+      text += fmt::format(".TP\n\\fB{}\\fR\n{}\n", roff(term_of(flag)), roff(meaning_of(flag)));
+    }
+    text += fmt::format(".PP\nExamples:\n.RS\n.EX\n{}\n.EE\n.RE\n", roff(command->examples));
+  }
+  return fmt::format("{}.SH EXIT STATUS\n{}\n", text, exit_statuses);
+}
+
 class Help : public Action {
-  void declare(Flags&) override {}
+  bool man_page_ = false;
+
+  void declare(Flags& flags) override { flags.toggle("--man", "Print the man page of all the commands", man_page_); }
 
   void run(std::span<const std::string> operands, Stream& out) override {
+    if (man_page_) return out.write(man_page());
     if (operands.empty()) out.write(overview());
     for (const std::string& name : operands) {
       const Command* command = find_command(name);
@@ -57,7 +114,7 @@ extern const Command help_command{.name = "help",
                                   .operands = "[COMMAND]",
                                   .summary = "Describe a command and its flags",
                                   .details = "",
-                                  .examples = "oddsmith help dist",
+                                  .examples = "oddsmith help dist\noddsmith help --man | man -l -",
                                   .start = start<Help>};
 
 std::string overview() {
@@ -72,7 +129,7 @@ std::string overview() {
   }
   return text + "\nFlags:\n" + entry("-h, --help", "Print this, or after a command its own help") +
          entry("    --version", "Print the version") + "\nExamples:\n" + examples +
-         "\nExit status: 0 done, 1 fault in the input, 2 wrong usage, 3 over a limit.\n";
+         fmt::format("\nExit status: {}\n", exit_statuses);
 }
 
 std::string help_for(const Command& command) {
