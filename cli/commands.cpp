@@ -7,6 +7,7 @@ namespace oddsmith::cli {
 
 extern const Command dist_command;
 extern const Command run_command;
+extern const Command edge_command;
 extern const Command roll_command;
 extern const Command draw_command;
 extern const Command shuffle_command;
@@ -16,7 +17,7 @@ extern const Command help_command;
 std::span<const Command* const> commands() {
   static constexpr std::array table{
       &dist_command,  // The first is the default.
-      &run_command,  &roll_command, &draw_command, &shuffle_command, &completions_command, &help_command,
+      &run_command,  &edge_command, &roll_command, &draw_command, &shuffle_command, &completions_command, &help_command,
   };
   return table;
 }

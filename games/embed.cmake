@@ -1,0 +1,11 @@
+# Writes the games of this folder as C++ initialisers, which src/games/bundled.cpp includes.
+file(GLOB game_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.dice)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${game_files})
+set(embedded_games "")
+foreach(game_file IN LISTS game_files)
+  cmake_path(GET game_file STEM game_name)
+  file(READ ${game_file} game_text)
+  string(APPEND embedded_games "BundledGame{\"${game_name}\", R\"game(${game_text})game\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/games.inc CONTENT "@embedded_games@" @ONLY)
+set_source_files_properties(src/games/bundled.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)

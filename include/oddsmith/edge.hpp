@@ -1,0 +1,188 @@
+#pragma once
+
+// What the bets of a game cost.
+//
+//     const oddsmith::Game game = oddsmith::edge("chuck-a-luck");
+//     game["single-number"].edge.exact.to_string();  // "17/216"
+//
+// Money is counted in the units of the game's text, in which a stake is 1 unless the bet says otherwise.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "oddsmith/limits.hpp"
+#include "oddsmith/random/rng.hpp"
+#include "oddsmith/report.hpp"
+#include "oddsmith/trials.hpp"
+
+namespace oddsmith {
+
+/// A fraction, beside its value as a double.
+struct Figure {
+  Fraction exact;
+  double value = 0;
+};
+
+/// One way in which a round can end. A written line gives several if its pay or its name varies.
+struct PayLine {
+  std::string name;
+  std::string pay;  ///< With its variables filled in: "pays 3 to 2".
+  /// The text to replace in order to change the pay. None for the loss of a roll that matches no line.
+  std::optional<Location> pay_location;
+
+  Figure net;     ///< The player's gain; below 0 for a loss.
+  Figure staked;  ///< The stake with its raises.
+  std::string ways;
+  Fraction exact_probability;
+  Probability probability;
+  Figure share;                    ///< Its part of the return to player.
+  std::optional<Figure> fair_pay;  ///< For a win: the pay, to 1 of initial stake, at which the edge would be 0.
+};
+
+/// The largest gain, over all the lines that give it.
+struct TopPrize {
+  Figure pay;  ///< To 1 of initial stake.
+  Fraction exact_probability;
+  Probability probability;
+  Figure fair_pay;
+};
+
+/// Where the net result stands after some rounds.
+struct Band {
+  static constexpr std::array<double, 9> shares{0.005, 0.025, 0.05, 0.25, 0.5, 0.75, 0.95, 0.975, 0.995};
+
+  std::uint64_t rounds = 0;
+  std::array<Ratio, shares.size()> quantiles;
+  Probability ahead;
+  Probability even;
+  Probability behind;
+};
+
+/// Many rounds, with no limit on losses.
+struct Rounds {
+  /// A table with more outcomes than this lists only those whose chance is at least `least_listed`.
+  static constexpr double largest_whole_table = 30'000;
+  static constexpr double least_listed = 1e-30;
+
+  Output net;
+  double mean = 0;
+  double sd = 0;
+  bool whole = true;        ///< Whether `net` lists every possible outcome.
+  std::vector<Band> bands;  ///< The last is for all the rounds.
+};
+
+/// Play from a bankroll, until it cannot cover a round, reaches the goal, or the rounds run out.
+struct Ruin {
+  Probability ruin;
+  Probability goal;
+  double rounds = 0;  ///< The mean length of play.
+};
+
+/// What some simulated rounds gave.
+struct Simulated {
+  std::vector<std::uint64_t> counts;  ///< For each line of the bet.
+  double edge = 0;
+  Interval interval;
+};
+
+struct Bet {
+  std::string name;
+  std::int64_t stake = 1;
+  std::vector<PayLine> lines;  ///< In the order of the text.
+  std::string total_ways;
+
+  Figure edge;               ///< The mean loss per unit of initial stake, pushes counted as rounds.
+  Figure edge_per_resolved;  ///< The same, leaving out pushes. It is 0 if every round is one.
+  Figure edge_per_staked;    ///< The mean loss over the mean of all that is staked.
+  Figure return_to_player;   ///< The mean of what comes back over the mean of all that is staked.
+  Figure mean_staked;
+  Figure win;
+  Figure push;
+  Figure loss;
+  Figure variance;  ///< Per unit of initial stake, as are the next two.
+  double sd = 0;
+  double volatility_index = 0;  ///< 1.645 sd: the half-width, for one round, of a normal 90% band.
+  std::optional<TopPrize> top_prize;
+
+  std::optional<Rounds> rounds;
+  std::optional<Ruin> ruin;
+  std::optional<Simulated> simulated;  ///< Over all the runs.
+  std::vector<Simulated> runs;         ///< Each by itself, if there are several.
+
+  /// The figures for these counts. Add up the counts of several machines, and pass them here.
+  [[nodiscard]] Simulated summarise(std::vector<std::uint64_t> counts) const;
+};
+
+struct EdgeOptions {
+  struct Variable {
+    std::string name;
+    std::int64_t value = 0;
+  };
+
+  std::vector<std::string> bets = {};    ///< All of them, if this is empty.
+  std::vector<Variable> variables = {};  ///< Values in place of the first assignments at the top level.
+
+  std::uint64_t rounds = 0;      ///< 0, here and below, means not wanted.
+  std::uint64_t band_steps = 0;  ///< Bands at this many equal steps, or else at the powers of ten.
+  bool whole_table = false;      ///< List every net result of the rounds, however many and rare.
+  bool exact_rounds = false;     ///< The same, with integer counts.
+  std::uint64_t bankroll = 0;    ///< It needs a goal, or rounds, or both.
+  std::uint64_t goal = 0;
+
+  TrialRange trials = {};  ///< The rounds of the first run to simulate. Each further run takes the next as many.
+  std::uint64_t runs = 1;
+  std::optional<Seed> seed = std::nullopt;  ///< From the operating system by default.
+
+  Limits limits = {};
+  bool limit_simulation_time = false;  ///< Whether the time limit holds for the simulation too.
+  std::string source_name = "<expression>";  ///< What errors and the report call a game that is given as text.
+};
+
+struct Game {
+  std::string name;
+  std::vector<Bet> bets;
+  std::vector<Note> notes;  ///< Among them, the lines that can never pay.
+
+  std::uint64_t rounds = 0;  ///< These repeat the options.
+  std::uint64_t bankroll = 0;
+  std::uint64_t goal = 0;
+  TrialRange trials;
+  std::optional<Seed> seed;
+
+  /// Throws an `Error` if there is no such bet.
+  [[nodiscard]] const Bet& operator[](std::string_view bet) const;
+};
+
+struct BundledGame {
+  std::string_view name;
+  std::string_view text;
+
+  /// The first line of its opening comment.
+  [[nodiscard]] std::string_view summary() const;
+};
+
+/// In the order of their names.
+std::span<const BundledGame> bundled_games();
+
+/// Throws an `Error` that lists the games if there is none of this name.
+const BundledGame& bundled_game(std::string_view name);
+
+/// Works out the bets of a game, which is given as text, or as the name of a bundled one.
+Game edge(std::string_view game, const EdgeOptions& options = {});
+
+/// The same, where `text` is never a name.
+Game edge_of_text(std::string_view text, const EdgeOptions& options = {});
+
+/// What a row of CSV stands for. By default it is whatever the game was asked for.
+enum class Sheet { automatic, bets, lines, results, bands, runs };
+
+/// Writes a report as docs/games.md describes. Only JSON holds the notes.
+void write(const Game& game, const Style& style, const Sink& sink, Sheet sheet = {});
+std::string to_string(const Game& game, const Style& style = {}, Sheet sheet = {});
+
+}  // namespace oddsmith

@@ -1,0 +1,170 @@
+#include "oddsmith/edge.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "api/workspace.hpp"
+#include "base/format.hpp"
+#include "base/utf8.hpp"
+#include "games/lattice.hpp"
+#include "games/paytable.hpp"
+
+namespace oddsmith {
+namespace {
+
+constexpr std::uint64_t most_band_steps = 1000;
+constexpr std::uint64_t most_runs = 100'000;
+
+void check(const EdgeOptions& options) {
+  const auto require = [](bool holds, const std::string& message, const char* mend = "") {
+    if (!holds) throw Error(Error::Kind::usage, message, mend);
+  };
+  require(options.bankroll != 0 || options.goal == 0, "a goal needs a bankroll", "add --bankroll B");
+  require(options.bankroll == 0 || options.goal != 0 || options.rounds != 0, "play from a bankroll needs an end",
+          "add --goal G, or --rounds N, or both");
+  require(options.goal == 0 || options.goal > options.bankroll, "the goal must be above the bankroll",
+          "it is the whole bankroll to reach, not the profit");
+  require(options.band_steps <= most_band_steps, fmt::format("there can be at most {} bands", most_band_steps));
+  require(options.band_steps == 0 || options.rounds != 0, "bands need a number of rounds", "add --rounds N");
+  require(options.runs >= 1 && options.runs <= most_runs, fmt::format("there must be from 1 to {} runs", most_runs));
+  require(options.runs == 1 || options.trials.count != 0, "runs need a simulation", "add --simulate 1e6");
+  require(options.trials.count <= (UINT64_MAX - options.trials.first) / options.runs, "there are too many trials");
+}
+
+[[noreturn]] void fail_unknown_bet(std::string_view name, const std::vector<std::string>& names) {
+  std::string list;
+  for (std::size_t i = 0; i < names.size() && list.size() < 1000; ++i) list += (i == 0 ? "" : ", ") + names[i];
+  throw Error(Error::Kind::input, fmt::format("there is no bet '{:.80}'", name), "the bets are " + list);
+}
+
+lang::Options language_of(const EdgeOptions& options) {
+  lang::Options language;
+  for (const auto& [name, value] : options.variables) language.overrides.push_back({name, value});
+  return language;
+}
+
+class Analysis {
+ public:
+  Analysis(const Source& source, const EdgeOptions& options)
+      : source_(source),
+        options_(options),
+        budget_(options.limits),
+        results_(budget_),
+        workspace_(budget_, true),
+        program_(source.text, workspace_.graph, *workspace_.engine, language_of(options)) {}
+
+  Game run() {
+    game_.name = source_.name;
+    game_.rounds = options_.rounds;
+    game_.bankroll = options_.bankroll;
+    game_.goal = options_.goal;
+    std::vector<std::string> names;
+    const std::vector<lang::Bet> bets = program_.run_bets([&](const std::string& name) {
+      names.push_back(name);
+      return is_wanted(name);
+    });
+    if (names.empty()) fail({0, 0}, "this game makes none of its bets", "check the `if` or `loop` around them");
+    for (const std::string& name : options_.bets) {
+      if (std::ranges::count(names, name) == 0) fail_unknown_bet(name, names);
+    }
+
+    paid_by_any_.resize(program_.pay_lines().size());
+    for (const lang::Bet& bet : bets) {
+      try {
+        add(bet);
+      } catch (Fault& fault) {
+        if (!fault.span.known() && fault.kind != Error::Kind::cancelled) fault.span = bet.name_span;
+        throw;
+      }
+    }
+    for (std::size_t i = 0; bets.size() == names.size() && i < paid_by_any_.size(); ++i) {
+      const lang::PayLine& line = program_.pay_lines()[i];
+      if (line.shared && !line.implicit && !paid_by_any_[i]) note("no roll of any bet reaches this line", line.where);
+    }
+    for (lang::Note& remark : program_.notes()) note(std::move(remark.text), remark.where);
+    return std::move(game_);
+  }
+
+ private:
+  [[nodiscard]] bool is_wanted(const std::string& name) const {
+    return options_.bets.empty() || std::ranges::count(options_.bets, name) > 0;
+  }
+
+  void note(std::string text, Span where) {
+    game_.notes.push_back({std::move(text), where.known() ? std::optional(source_.locate(where)) : std::nullopt});
+  }
+
+  void add(const lang::Bet& made) {
+    const games::Paytable paytable(program_, made, workspace_.solve(made.die, made.name_span));
+    results_.grow(paytable.rows.size() * (2 * sizeof(PayLine) + 64 * mpz_size(paytable.total.get_mpz_t())));
+    Bet& bet = game_.bets.emplace_back(games::figures_of(paytable));
+    bet.name = made.name;
+
+    const std::vector<lang::PayLine>& written = program_.pay_lines();
+    std::vector<bool> paid(written.size());
+    for (std::size_t i = 0; i < paytable.rows.size(); ++i) {
+      const std::size_t line = paytable.rows[i].line;
+      if (!written[line].implicit) {
+        bet.lines[i].pay_location = paid[line] ? bet.lines[i - 1].pay_location : source_.locate(written[line].pay);
+        results_.grow(bet.lines[i].pay_location->text.size());
+      }
+      paid[line] = paid_by_any_[line] = true;
+    }
+    for (std::size_t i = 0; i < written.size(); ++i) {
+      const Span where = written[i].where;
+      if (paid[i] || written[i].implicit || where.begin < made.whole.begin || where.end > made.whole.end) continue;
+      note(fmt::format("no roll of \"{}\" reaches this line, so it can never pay", bet.name), where);
+    }
+
+    if (options_.rounds == 0 && options_.bankroll == 0) return;
+    const games::Lattice lattice(paytable);
+    if (options_.bankroll != 0) {
+      bet.ruin = games::play_bankroll(lattice, options_, budget_);
+    } else {
+      bet.rounds = games::play_rounds(lattice, options_, budget_);
+      const auto rounds = static_cast<double>(options_.rounds);
+      bet.rounds->mean = 0 - bet.edge.value * bet.stake * rounds;
+      bet.rounds->sd = bet.sd * bet.stake * std::sqrt(rounds);
+      results_.grow(api::bytes_of(bet.rounds->net.distribution));
+    }
+  }
+
+  Source source_;
+  const EdgeOptions& options_;
+  Budget budget_;
+  Reservation results_;
+  api::Workspace workspace_;
+  lang::Program program_;
+  std::vector<bool> paid_by_any_;
+  Game game_;
+};
+
+Game analyse(const Source& source, const EdgeOptions& options) {
+  check(options);
+  return source.locating([&] {
+    require_utf8(source.text);
+    return Analysis(source, options).run();
+  });
+}
+
+}  // namespace
+
+const Bet& Game::operator[](std::string_view bet) const {
+  const auto found = std::ranges::find(bets, bet, &Bet::name);
+  if (found != bets.end()) return *found;
+  std::vector<std::string> names(bets.size());
+  std::ranges::transform(bets, names.begin(), &Bet::name);
+  fail_unknown_bet(bet, names);
+}
+
+Game edge(std::string_view game, const EdgeOptions& options) {
+  // Any text with a bet has a brace.
+  if (game.find_first_of("{\n") != std::string_view::npos) return edge_of_text(game, options);
+  return analyse({game, bundled_game(game).text}, options);
+}
+
+Game edge_of_text(std::string_view text, const EdgeOptions& options) {
+  return analyse({options.source_name, text}, options);
+}
+
+}  // namespace oddsmith

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "exact/table.hpp"
+#include "games/paytable.hpp"
+#include "games/walk.hpp"
+
+namespace oddsmith::games {
+
+/// The net result of one round, as a whole number of the largest unit that measures all of them.
+struct Lattice {
+  explicit Lattice(const Paytable& paytable);
+
+  /// Refuses so many rounds that their total could overflow.
+  void check_rounds(std::uint64_t rounds) const;
+
+  Ratio unit;
+  exact::Table<exact::Natural> ways;
+  Steps steps;
+  mpz_class most_staked;
+};
+
+/// The net result of many rounds.
+Rounds play_rounds(const Lattice& lattice, const EdgeOptions& options, Budget& budget);
+
+/// Play from the bankroll of `options`, to its goal or for its rounds.
+Ruin play_bankroll(const Lattice& lattice, const EdgeOptions& options, Budget& budget);
+
+}  // namespace oddsmith::games

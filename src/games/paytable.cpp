@@ -1,0 +1,143 @@
+#include "games/paytable.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "base/format.hpp"
+#include "exact/distribution_data.hpp"
+
+namespace oddsmith::games {
+namespace {
+
+using lang::Settlement;
+using Kind = lang::PayLine::Term::Kind;
+
+mpq_class value_of(const Settlement::Decimal& decimal) {
+  mpz_class scale;
+  mpz_ui_pow_ui(scale.get_mpz_t(), 10, decimal.decimals);
+  return quotient(decimal.digits, scale);
+}
+
+std::string text_of(const Settlement::Decimal& decimal) {
+  if (decimal.decimals == 0) return std::to_string(decimal.digits);
+  std::string digits = fmt::format("{:0{}}", decimal.digits, decimal.decimals + 1);
+  return digits.insert(digits.size() - decimal.decimals, 1, '.');
+}
+
+std::string text_of(const Settlement::Term& term) {
+  std::string text = term.kind == Kind::pushes       ? "pushes"
+                     : term.kind == Kind::loses      ? "loses"
+                     : term.kind == Kind::loses_half ? "loses half"
+                                                     : "pays " + text_of(term.left) +
+                                                           (term.kind == Kind::pays_to ? " to " : " for ") +
+                                                           text_of(term.right);
+  return term.amount ? fmt::format("{} on {}", text, *term.amount) : text;
+}
+
+/// What comes back for each unit that a term covers.
+mpq_class returned_by(const Settlement::Term& term, Span where) {
+  if (term.kind == Kind::loses) return 0;
+  if (term.kind == Kind::loses_half) return {1, 2};
+  if (term.kind == Kind::pushes) return 1;
+  if (term.left.digits < 0 || term.right.digits <= 0) {
+    fail(where, fmt::format("`{}` makes no sense", text_of(term)),
+         "the first number must be at least 0, and the second above 0");
+  }
+  return value_of(term.left) / value_of(term.right) + (term.kind == Kind::pays_to ? 1 : 0);
+}
+
+/// Money that no term covers is lost.
+mpq_class net_of(const Settlement& settlement, const mpz_class& staked, Span where) {
+  mpz_class rest = staked;
+  for (const Settlement::Term& term : settlement.terms) {
+    if (term.amount.value_or(0) < 0) fail(where, fmt::format("`{}` covers less than nothing", text_of(term)));
+    rest -= term.amount.value_or(0);
+  }
+  if (rest < 0) {
+    fail(where, fmt::format("this line settles {}, but only {} is at stake", mpz_class(staked - rest).get_str(), staked.get_str()),
+         "put the rest up first, with `raise`");
+  }
+  mpq_class net = -staked;
+  for (const Settlement::Term& term : settlement.terms) {
+    net += returned_by(term, where) * (term.amount ? mpz_class(*term.amount) : rest);
+  }
+  return net;
+}
+
+/// The number of equally likely ways to roll a die, or 0 where it has no such number or that is too large to read.
+mpz_class ways_to_roll(const dice::Die& die) {
+  constexpr std::int64_t most_dice = 100;
+  constexpr std::uint32_t most_depth = 6;
+  if (die->depth > most_depth || die->size > most_dice) return 0;
+  mpz_class ways = 1;
+  if (const auto* range = die->as<dice::Range>()) return mpz_class(range->high) - range->low + 1;
+  if (const auto* faces = die->as<dice::Faces>()) return std::reduce(faces->copies.begin(), faces->copies.end());
+  if (const auto* pool = die->as<dice::Pool>()) {
+    for (const dice::Pool::Group& group : pool->groups) {
+      mpz_class each = ways_to_roll(group.die);
+      (group.dealt ? mpz_bin_ui : mpz_pow_ui)(each.get_mpz_t(), each.get_mpz_t(), group.count);
+      ways *= each;
+    }
+    return ways;
+  }
+  if (die->as<dice::Keep>() == nullptr && die->as<dice::Binary>() == nullptr && die->as<dice::Lookup>() == nullptr) {
+    return 0;
+  }
+  dice::for_each_operand(die->recipe, [&](const dice::Die& operand) { ways *= ways_to_roll(operand); });
+  return ways;
+}
+
+}  // namespace
+
+mpq_class quotient(const mpz_class& part, const mpz_class& whole) {
+  mpq_class number(part, whole);
+  number.canonicalize();
+  return number;
+}
+
+Fraction fraction_of(const mpq_class& number) { return {number.get_num().get_str(), number.get_den().get_str()}; }
+
+Probability chance_of(const mpq_class& number) {
+  return exact::ratio(exact::from_gmp(number.get_num()), exact::from_gmp(number.get_den()));
+}
+
+Paytable::Paytable(const lang::Program& program, const lang::Bet& bet, const Distribution& settlements) {
+  if (settlements.empty()) fail(bet.name_span, "no roll meets the requirements of this bet");
+  if (!settlements.unlisted().is_zero()) {
+    fail(bet.name_span, "this bet has no exact edge, because a round of it can go on without end",
+         "make sure that every round can end, and that it has a limited number of results");
+  }
+  const auto& counts = *settlements.data().counts;
+  total = exact::to_gmp(counts.total);
+
+  // The engine cancels common factors, but red is 18 ways of 38 to a player, not 9 of 19.
+  mpz_class rolls = 1;
+  for (const dice::Die& die : bet.first_roll) rolls *= ways_to_roll(die);
+  const mpz_class factor = rolls > 0 && rolls % total == 0 ? mpz_class(rolls / total) : 1;
+  total *= factor;
+
+  rows.reserve(counts.size());
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    Settlement settlement = program.settlement(counts.outcomes[i]);
+    if (std::exchange(stake, settlement.stake) != settlement.stake && i > 0) {
+      fail(bet.name_span, "the stake of this bet depends on a roll",
+           "put `stake` first, and use `raise` for what is added during play");
+    }
+    const mpz_class staked = mpz_class(stake) + settlement.raised;
+    std::string pay;
+    for (const Settlement::Term& term : settlement.terms) pay += (pay.empty() ? "" : " and ") + text_of(term);
+    rows.push_back({settlement.line, std::move(settlement.name), std::move(pay),
+                    net_of(settlement, staked, program.pay_lines()[settlement.line].pay), staked,
+                    exact::to_gmp(counts.weights[i]) * factor, counts.outcomes[i]});
+  }
+  std::ranges::sort(rows, [](const Row& a, const Row& b) {
+    if (a.line != b.line) return a.line < b.line;
+    if (a.net != b.net) return a.net > b.net;
+    // By length first, so that "point 9" comes before "point 10".
+    return std::forward_as_tuple(a.name.size(), a.name, a.pay, a.outcome) <
+           std::forward_as_tuple(b.name.size(), b.name, b.pay, b.outcome);
+  });
+}
+
+}  // namespace oddsmith::games

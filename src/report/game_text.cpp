@@ -1,0 +1,273 @@
+// A game for people: one table across its bets, or all that is known of one.
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/format.hpp"
+#include "report/chart.hpp"
+#include "report/game.hpp"
+#include "report/table.hpp"
+#include "report/terminal.hpp"
+
+namespace oddsmith::report {
+namespace {
+
+using Columns = std::vector<Table::Column>;
+
+constexpr std::size_t longest_name = 40;
+/// The places in `Band::shares` of 2.5%, the quartiles, and 97.5%.
+constexpr std::array<std::size_t, 5> shown_shares{1, 3, 4, 5, 7};
+
+std::string name_text(std::string_view name) { return shortened(printable(name), longest_name); }
+
+std::string percent(double share) {
+  const bool tiny = share != 0 && std::abs(share) < 5e-5;
+  return tiny ? fmt::format("{:.2g}%", 100 * share) : fmt::format("{:.3f}%", 100 * share + 0.0);
+}
+
+std::string chance_text(const Probability& chance) { return format_chance(chance, false); }
+
+std::string chance_text(const Figure& chance) {
+  return format_chance(Probability(chance.value), chance.exact == Fraction{"1", "1"});
+}
+
+/// "13,983,816"
+std::string grouped(std::string digits) {
+  for (std::size_t end = std::min(digits.find('.'), digits.size()); end > 3;) digits.insert(end -= 3, 1, ',');
+  return digits;
+}
+
+std::string count_text(std::uint64_t count) { return grouped(std::to_string(count)); }
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count_text(count), noun, count == 1 ? "" : "s");
+}
+
+std::string odds_text(const Figure& pay) { return format_figure(pay.value) + " to 1"; }
+
+std::string length_text(double rounds) { return rounds < 1e15 ? grouped(format_figure(rounds)) : format_figure(rounds); }
+
+std::string one_in(const Probability& chance) {
+  const double rounds = 1 / chance.value();
+  return std::isfinite(rounds) ? "1 in " + length_text(rounds) : "chance " + chance_text(chance);
+}
+
+std::string interval_text(const Simulated& run) {
+  return percent(run.interval.low) + " to " + percent(run.interval.high);
+}
+
+Table::Column name_column(std::string heading) { return {.heading = std::move(heading), .left = true, .ink = ink::bold}; }
+
+class GamePage {
+ public:
+  GamePage(const Game& game, const Style& style, Writer& out) : game_(game), style_(style), out_(out) {}
+
+  void write() {
+    if (game_.bets.empty()) return;
+    const Bet& first = game_.bets.front();
+    const bool alone = game_.bets.size() == 1;
+    line(printable(alone ? game_.name + ": " + first.name : game_.name), ink::bold);
+    if (alone) {
+      write_paytable(first);
+      write_figures(first);
+    } else {
+      write_bets();
+    }
+    if (first.rounds) alone ? write_rounds(first) : write_last_bands();
+    if (first.ruin) write_bankroll();
+    if (first.simulated) alone ? write_runs(first) : write_simulated();
+  }
+
+ private:
+  void line(std::string_view text, std::string_view ink = {}) {
+    write_wrapped(out_, text, style_.width, ink, style_.colour);
+  }
+
+  void heading(std::string_view text) {
+    out_ << '\n';
+    line(text, ink::bold);
+  }
+
+  Table table(Columns columns) {
+    out_ << '\n';
+    return {out_, std::move(columns), style_.colour};
+  }
+
+  void write_bets() {
+    const auto& bets = game_.bets;
+    const bool pushes = std::ranges::any_of(bets, [](const Bet& bet) { return bet.push.value > 0; });
+    const bool raises = std::ranges::any_of(bets, [](const Bet& bet) { return bet.mean_staked.value != bet.stake; });
+    Columns columns{name_column("bet"), {"edge"}, {.heading = "exactly", .left = true}};
+    if (pushes) columns.push_back({"resolved"});
+    if (raises) columns.push_back({"staked"});
+    if (!pushes) columns.push_back({"return"});
+    columns.insert(columns.end(), {{"win"}, {"sd"}});
+    Table rows = table(std::move(columns));
+    for (const Bet& bet : bets) {
+      rows << name_text(bet.name) << percent(bet.edge.value) << shortened(bet.edge.exact.to_string(), longest_name);
+      if (pushes) rows << percent(bet.edge_per_resolved.value);
+      if (raises) rows << percent(bet.edge_per_staked.value);
+      if (!pushes) rows << percent(bet.return_to_player.value);
+      rows << chance_text(bet.win) << fmt::format("{:.3f}", bet.sd);
+    }
+    rows.finish();
+    out_ << '\n';
+    line("edge: the mean loss per unit of initial stake, with pushes counted as rounds", ink::faint);
+    if (pushes) line("resolved: the same, with pushes left out", ink::faint);
+    if (raises) line("staked: the mean loss per unit staked in all, raises included", ink::faint);
+  }
+
+  void write_paytable(const Bet& bet) {
+    Table rows = table({name_column("line"), {.heading = "pay", .left = true}, {"ways"}, {"chance"}, {"return"}, {"fair at"}});
+    for (const PayLine& each : bet.lines) {
+      const bool certain = each.ways == bet.total_ways;
+      rows << name_text(each.name) << (each.pay.starts_with("pays ") ? each.pay.substr(5) : each.pay)
+           << grouped(each.ways) << format_chance(each.probability, certain)
+           << (each.share.value != 0 ? percent(each.share.value) : "")
+           << (each.fair_pay && each.fair_pay->value >= 0 ? odds_text(*each.fair_pay) : "");
+    }
+    rows << "in all" << "" << grouped(bet.total_ways) << "100.000%" << percent(bet.return_to_player.value) << "";
+    rows.finish();
+  }
+
+  void write_figures(const Bet& bet) {
+    Table rows(out_, {name_column(""), {""}, {.heading = "", .left = true}}, style_.colour);
+    const auto share = [&](std::string_view name, const Figure& figure) {
+      rows << name << percent(figure.value) << figure.exact.to_string();
+    };
+    const auto chance = [&](std::string_view name, const Figure& figure) {
+      rows << name << chance_text(figure) << (figure.value != 0 ? figure.exact.to_string() : "");
+    };
+    share("edge per initial stake", bet.edge);
+    share("edge per resolved bet", bet.edge_per_resolved);
+    share("edge per unit staked", bet.edge_per_staked);
+    share("return to player", bet.return_to_player);
+    chance("win", bet.win);
+    chance("push", bet.push);
+    chance("loss", bet.loss);
+    if (bet.mean_staked.value != 1) {
+      rows << "mean amount staked" << format_figure(bet.mean_staked.value) << fmt::format("from a stake of {}", bet.stake);
+    }
+    rows << "standard deviation" << format_figure(bet.sd) << "per initial stake";
+    rows << "volatility index" << format_figure(bet.volatility_index) << "at 90% confidence";
+    if (const auto& top = bet.top_prize) {
+      rows << "top prize" << odds_text(top->pay) << one_in(top->probability);
+      if (top->fair_pay.value >= 0) rows << "fair top prize" << odds_text(top->fair_pay) << top->fair_pay.exact.to_string();
+    }
+    rows.finish();
+  }
+
+  Table band_table(std::string heading) {
+    Columns columns{{.heading = std::move(heading), .left = game_.bets.size() > 1, .ink = ink::bold}, {"ahead"}};
+    for (const std::size_t i : shown_shares) columns.push_back({format_figure(100 * Band::shares[i]) + '%'});
+    return table(std::move(columns));
+  }
+
+  static void add_band(Table& rows, const Band& band) {
+    rows << format_chance(band.ahead, band.even.is_zero() && band.behind.is_zero());
+    for (const std::size_t i : shown_shares) rows << format_value(band.quantiles[i]);
+  }
+
+  void write_last_bands() {
+    heading("net result of " + counted(game_.rounds, "round"));
+    Table rows = band_table("bet");
+    for (const Bet& bet : game_.bets) add_band(rows << name_text(bet.name), bet.rounds->bands.back());
+    rows.finish();
+  }
+
+  void write_rounds(const Bet& bet) {
+    const Rounds& rounds = *bet.rounds;
+    const Band& last = rounds.bands.back();
+    heading("net result of " + counted(game_.rounds, "round"));
+    line(fmt::format("mean {}   sd {}   ahead {}   even {}   behind {}", format_figure(rounds.mean),
+                     format_figure(rounds.sd), chance_text(last.ahead), chance_text(last.even), chance_text(last.behind)));
+    if (bet.mean_staked.value == bet.stake) {
+      const double staked = static_cast<double>(game_.rounds) * static_cast<double>(bet.stake);
+      const auto returned = [&](std::size_t i) { return percent(1 + last.quantiles[i].value() / staked); };
+      line(fmt::format("At least 95% of players get back from {} to {} of what they stake.",
+                       returned(shown_shares.front()), returned(shown_shares.back())));
+    }
+    Table rows = band_table("rounds");
+    for (const Band& band : rounds.bands) add_band(rows << count_text(band.rounds), band);
+    rows.finish();
+
+    out_ << '\n';
+    const Series series{&rounds.net, "", "36"};
+    write_chart(out_, {&series, 1}, style_, rounds.net.distribution.is_exact());
+    if (!rounds.whole) line(fmt::format("Results rarer than {} are left out.", Rounds::least_listed), ink::faint);
+  }
+
+  void write_bankroll() {
+    heading(fmt::format("from a bankroll of {}{}{}", count_text(game_.bankroll),
+                        game_.goal != 0 ? " to a goal of " + count_text(game_.goal) : "",
+                        game_.rounds != 0 ? ", for at most " + counted(game_.rounds, "round") : ""));
+    Columns columns{name_column("bet"), {"risk of ruin"}, {"mean rounds"}};
+    if (game_.goal != 0) columns.insert(columns.begin() + 2, {"goal first"});
+    Table rows = table(std::move(columns));
+    for (const Bet& bet : game_.bets) {
+      rows << name_text(bet.name) << chance_text(bet.ruin->ruin);
+      if (game_.goal != 0) rows << chance_text(bet.ruin->goal);
+      rows << length_text(bet.ruin->rounds);
+    }
+    rows.finish();
+  }
+
+  void simulation_heading() {
+    const std::size_t runs = game_.bets.front().runs.size();
+    heading((runs > 0 ? counted(runs, "run") + " of " : "") + counted(game_.trials.count, "simulated round"));
+    line("seed " + game_.seed->to_string(), ink::faint);
+  }
+
+  void write_simulated() {
+    simulation_heading();
+    const bool runs = !game_.bets.front().runs.empty();
+    Columns columns{name_column("bet"), {"edge"}, {"simulated"}, {"95% interval"}};
+    if (runs) columns.insert(columns.end(), {{"lowest"}, {"highest"}});
+    Table rows = table(std::move(columns));
+    for (const Bet& bet : game_.bets) {
+      rows << name_text(bet.name) << percent(bet.edge.value) << percent(bet.simulated->edge) << interval_text(*bet.simulated);
+      if (!runs) continue;
+      const auto [lowest, highest] = std::ranges::minmax_element(bet.runs, {}, &Simulated::edge);
+      rows << percent(lowest->edge) << percent(highest->edge);
+    }
+    rows.finish();
+  }
+
+  /// Each run's interval is drawn beside the exact edge.
+  void write_runs(const Bet& bet) {
+    simulation_heading();
+    constexpr long half = 15;
+    double reach = std::max(bet.edge.value - bet.simulated->interval.low, bet.simulated->interval.high - bet.edge.value);
+    for (const Simulated& run : bet.runs) {
+      reach = std::max({reach, bet.edge.value - run.interval.low, run.interval.high - bet.edge.value});
+    }
+    const auto column = [&](double edge) { return reach > 0 ? std::lround(half * (edge - bet.edge.value) / reach) : 0; };
+    const auto drawing = [&](const Simulated& run) {
+      std::string text;
+      for (long at = -half; at <= std::max(0L, column(run.interval.high)); ++at) {
+        const bool within = at >= column(run.interval.low) && at <= column(run.interval.high);
+        text += at == column(run.edge) ? "●" : at == 0 ? (within ? "┼" : "│") : within ? "─" : " ";
+      }
+      return text;
+    };
+
+    Table rows = table({name_column("run"), {"edge"}, {"95% interval"}, {.heading = "", .left = true, .ink = "36"}});
+    for (std::size_t i = 0; i < bet.runs.size(); ++i) {
+      rows << std::to_string(i + 1) << percent(bet.runs[i].edge) << interval_text(bet.runs[i]) << drawing(bet.runs[i]);
+    }
+    rows << (bet.runs.empty() ? "simulated" : "all") << percent(bet.simulated->edge) << interval_text(*bet.simulated)
+         << drawing(*bet.simulated);
+    rows << "exact" << percent(bet.edge.value) << bet.edge.exact.to_string() << std::string(half, ' ') + "│";
+    rows.finish();
+  }
+
+  const Game& game_;
+  const Style& style_;
+  Writer& out_;
+};
+
+}  // namespace
+
+void write_text(const Game& game, const Style& style, Writer& out) { GamePage(game, style, out).write(); }
+
+}  // namespace oddsmith::report
