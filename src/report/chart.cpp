@@ -15,7 +15,9 @@ constexpr std::size_t narrowest_bar = 5;
 constexpr std::size_t widest_bar = 80;
 constexpr std::size_t chance_width = 8;
 
-std::size_t fraction_width(const Output& output) { return 2 * output.distribution.total().size() + 1; }
+std::size_t fraction_width(const Output& output) {
+  return std::max(std::string_view("exactly").size(), 2 * output.distribution.total().size() + 1);
+}
 
 /// What one output shows in each row.
 class Cells {
