@@ -42,7 +42,7 @@ TEST(Endless, ListsUntilLittleIsLeft) {
 
 TEST(Endless, AgreesWithAGreatDepth) {
   for (const char* text :
-       {"output 5d[explode d6]", "output [explode d{-3, 0, 2}] - [explode d4]", "output [explode d4] * [explode d6]",
+       {"output 5d[explode d6]", "output [explode d{-3, 0, 2}] - [explode d4]", "output [explode d6] * [explode d8]",
         "output [explode d4] * d{-2, 0, 3} / d3", "output [explode d6] ^ 2", "output [highest 2 of 4d[explode d6]]",
         "output [lowest 2 of 3d[explode d4]]", "output [highest 2 of 2d[explode d4] and [explode d8]]",
         "output [explode d6] d [explode d4]", "output [absolute [explode d6] - 2d[explode d4]]",

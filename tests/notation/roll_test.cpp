@@ -66,7 +66,10 @@ class Composer {
     switch (rng_.below(8)) {
       case 0: return "(" + a + ")" + one_of({" + ", " - ", " * ", " >= ", " = "}) + dice(any_order);
       case 1: return one_of({"floor(", "ceil(", "round(", "abs("}) + a + one_of({"/2)", "/-3)", "/d4)", "/d50)"});
-      case 2: return "{" + a + one_of({",", "+"}) + dice(any_order) + one_of({"}kh1", "}kl1", "}cs>=3"});
+      case 2: return "{" + a + "," + dice(any_order) + one_of({"}kh1", "}kl1", "}cs>=3"});
+      case 3:
+        return "{" + one_of({"2d4!", "3d4kh2", "2d6!!", "d4!p", "2d4xo"}) + "+" + one_of({"d8", "2d6!>=5", "2d4r1"}) +
+               one_of({"}kh2", "}kl2", "}cs>=3"});
       default: return a;
     }
   }
