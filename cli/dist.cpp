@@ -21,7 +21,8 @@ class Dist : public Question {
                "put the whole expression in quotes: oddsmith '2d6 + 3'");
       }
     }
-    answer([&] { return dist(operands, options_); }, out);
+    answer([&] { return dist(operands, options_); },
+           [&](const Simulation& simulation) { return simulate(operands, simulation, options_); }, out);
   }
 };
 

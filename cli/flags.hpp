@@ -44,6 +44,13 @@ class Flags {
     for (const auto& each : choices) flags_.back().choices.push_back(each.first);
   }
 
+  /// Has a flag that is already declared call `notice` too, once it has taken its value.
+  void on(std::string_view names, const std::function<void()>& notice) {
+    for (Flag& flag : flags_) {
+      if (flag.names == names) flag.take = [=, take = flag.take](const std::string& given) { take(given), notice(); };
+    }
+  }
+
   /// Takes the flags and returns the operands. What starts with a minus but reads as a number or dice (`-5..5`, `-d4`)
   /// is an operand, as is everything after `--`.
   [[nodiscard]] std::vector<std::string> parse(std::span<const char* const> arguments) const;

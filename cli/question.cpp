@@ -20,21 +20,23 @@ void Question::declare_common(Flags& flags) {
       "--width", "COLUMNS", "Fit text to this width (default: the terminal's, or 80)",
       [this](const std::string& text) { style_.width = std::clamp<std::uint64_t>(parse_count(text), 20, 10'000); });
   add_format_flag(flags, style_.format);
-  flags.option("--seed", "N", "Has no effect on an answer that is worked out",
-               [](const std::string& text) { Seed::parse(text); });
   add_limit_flags(flags, options_.limits);
+  simulation_.declare(flags, options_.limits);
 }
 
-void Question::answer(const std::function<Report()>& ask, Stream& out) {
+void Question::answer(const std::function<Report()>& solve, const std::function<Report(const Simulation&)>& simulate,
+                      Stream& out) {
+  const std::optional<Simulation> simulation = simulation_.take(options_.exact);
   const Report report = [&] {
     const Watch watch(options_.limits);
-    return ask();
+    return simulation ? simulate(*simulation) : suggesting_simulation(solve);
   }();
   write(report, style_, out.sink());
   out.flush();
   for (const auto& [text, place] : report.notes) {
     note(place ? fmt::format("{}:{}:{}: {}", place->source, place->line, place->column, text) : text);
   }
+  if (report.trials) refuse_if_timed_out(*report.trials);
 }
 
 }  // namespace oddsmith::cli

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "command.hpp"
-#include "oddsmith/oddsmith.hpp"
+#include "simulation_flags.hpp"
 
 namespace oddsmith::cli {
 
@@ -12,12 +12,14 @@ class Question : public Action {
  protected:
   void declare_common(Flags& flags);
 
-  /// Asks under a watch, then writes the report, and its notes to standard error.
-  void answer(const std::function<Report()>& ask, Stream& out);
+  /// Solves or simulates under a watch, then writes the report, and its notes to standard error.
+  void answer(const std::function<Report()>& solve, const std::function<Report(const Simulation&)>& simulate,
+              Stream& out);
 
   Options options_;
 
  private:
+  SimulationFlags simulation_;
   Style style_ = terminal_style();
 };
 

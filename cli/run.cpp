@@ -67,7 +67,8 @@ class Run : public Question {
       text_ = read_file(operands[0], largest_program);
       options_.source_name = operands[0] == "-" ? "<stdin>" : operands[0];
     }
-    answer([&] { return oddsmith::run(*text_, options_); }, out);
+    answer([&] { return oddsmith::run(*text_, options_); },
+           [&](const Simulation& simulation) { return simulate_program(*text_, simulation, options_); }, out);
   }
 
   std::optional<std::string> text_;

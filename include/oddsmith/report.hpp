@@ -15,6 +15,8 @@ namespace oddsmith {
 namespace lang {
 struct Shape;
 }
+struct Sample;
+struct Trials;
 
 /// One answer: a distribution, and what its outcomes stand for. Usually they stand for themselves. Notation can make
 /// them fractions, and a program can make them labels ("miss", "hit") or tuples. Their order is always kept.
@@ -28,6 +30,8 @@ struct Output {
 
   std::shared_ptr<const lang::Shape> shape = nullptr;  ///< Only for labels and tuples.
   std::vector<Output> marginals = {};                  ///< For tuples, each field by itself, under its name.
+
+  std::shared_ptr<const Sample> sample = nullptr;  ///< Only from a simulation, whose distribution is what it saw.
 
   [[nodiscard]] bool is_numeric() const { return shape == nullptr; }
   [[nodiscard]] bool is_fractional() const { return denominator != 1 || !fractions.empty(); }
@@ -62,7 +66,8 @@ struct Note {
 struct Report {
   std::vector<Output> outputs;
   std::vector<Note> notes;
-  bool exact = false;  ///< Whether counts and fractions were asked for.
+  bool exact = false;                              ///< Whether counts and fractions were asked for.
+  std::shared_ptr<const Trials> trials = nullptr;  ///< Only from a simulation.
 };
 
 /// Writes a report as docs/command-line.md describes. Only JSON holds the notes.

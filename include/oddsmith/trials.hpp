@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 namespace oddsmith {
 
@@ -19,6 +20,22 @@ struct Interval {
   double high = 0;
 
   friend bool operator==(const Interval&, const Interval&) = default;
+};
+
+/// What is known of a die's outcomes without rolling it. An outcome that is too rare to have turned up can still move
+/// the mean, and this says by how much at most.
+struct Reach {
+  static constexpr double unknown = std::numeric_limits<double>::infinity();
+  double low = -unknown;
+  double high = unknown;
+  double from_mean = unknown;  ///< Outcomes further than this from the mean are too rare ever to matter.
+};
+
+/// Pearson's test of counts against exact chances.
+struct Fit {
+  double chi_square = 0;
+  std::int64_t degrees = 0;
+  double p_value = 1;  ///< The chance of a fit this bad or worse.
 };
 
 }  // namespace oddsmith

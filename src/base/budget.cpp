@@ -25,13 +25,13 @@ Budget::Budget(Budget& parent, Worker)
 
 void Budget::poll() {
   steps_to_poll_ = steps_between_polls;
-  const double seconds = std::chrono::duration<double>(Clock::now() - start_).count();
+  const double seconds = elapsed();
   if (limits_.watcher && seconds >= next_watch_) {
     next_watch_ = seconds + seconds_between_watches;
     if (!limits_.watcher({seconds, task_, fraction_})) cancelled_ = true;
   }
   if (root_->cancelled_) throw Fault(Error::Kind::cancelled, {}, "cancelled");
-  if (seconds > limits_.seconds) {
+  if (seconds - timed_from_ > limits_.seconds) {
     refuse({}, fmt::format("the work went over the time limit of {:g} s", limits_.seconds), raise_time);
   }
 }

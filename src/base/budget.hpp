@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/swap.hpp"
 #include "oddsmith/limits.hpp"
 
 namespace oddsmith {
@@ -53,10 +54,20 @@ class Budget {
     fraction_ = fraction;
   }
 
+  /// Runs `work` under a time limit of its own, unless there is a limit already.
+  template <class Work>
+  auto within_seconds(double seconds, Work&& work) {
+    if (limits_.seconds != Limits::no_time_limit) return work();
+    const Swap limit(limits_.seconds, seconds);
+    const Swap start(timed_from_, elapsed());
+    return work();
+  }
+
   /// Runs `work` on a new thread with a stack of this size, and waits. The watcher stays on the calling thread.
   void run_on_fresh_stack(std::size_t bytes, const std::function<void()>& work);
 
   [[nodiscard]] const Limits& limits() const { return limits_; }
+  [[nodiscard]] double elapsed() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
   [[nodiscard]] unsigned threads() const;
   [[nodiscard]] std::size_t used_bytes() const { return root_->used_bytes_.load(std::memory_order_relaxed); }
   [[nodiscard]] std::size_t free_bytes() const {
@@ -78,6 +89,7 @@ class Budget {
   Limits limits_;
   Budget* root_ = this;
   Clock::time_point start_ = Clock::now();
+  double timed_from_ = 0;
   double next_watch_ = 0;
   std::int64_t steps_to_poll_ = steps_between_polls;
   std::string_view task_;

@@ -270,7 +270,7 @@ Die Graph::choose(const Die& first, const Die& second, Span where) {
 
 Die Graph::steps(const Die& die, Span where) {
   if (die->empty()) return empty();
-  return die->open ? shared(Steps{die}, {0, highest_outcome, false}, where) : constant(0);
+  return die->open || die->deferred ? shared(Steps{die}, {0, highest_outcome, false}, where) : constant(0);
 }
 
 }  // namespace oddsmith::dice

@@ -187,6 +187,7 @@ struct Node {
   std::uint32_t depth = 0;  ///< The longest path to a leaf.
   bool open = false;        ///< Whether a State is within it.
   bool endless = false;     ///< Whether that or an endless explosion is within it. Its outcomes may still be finite.
+  bool deferred = false;    ///< Whether an Expansion is within it, whose branches may hold anything.
   std::size_t hash = 0;     ///< The same in every run, so that no result depends on addresses.
   mutable std::uint32_t handles = 0;
   mutable std::unique_ptr<Attachment> attachment;

@@ -87,12 +87,14 @@ struct Graph::Store {
     node->bounds = bounds;
     node->size = size;
     node->where = where;
+    node->deferred = node->as<Expansion>() != nullptr;
     node->hash = hash;
     node->open = node->as<State>() != nullptr;
     node->endless = node->as<Explode>() != nullptr && node->as<Explode>()->depth == Explode::endless;
     node->endless |= node->open;
     node->endless |= node->as<Mixture>() != nullptr && node->as<Mixture>()->cut_short;
     for_each_operand(node->recipe, [&](const Die& operand) {
+      node->deferred |= operand->deferred;
       node->depth = std::max(node->depth, operand->depth + 1);
       node->open |= operand->open;
       node->endless |= operand->endless;

@@ -99,7 +99,7 @@ Value value_of(const Builder& outer, const Expression& expression) {
 /// Renumbers listed fractions so that they ascend.
 Lowered in_order(const Builder& build, const Value& value) {
   // A solver that keeps expansions for later has yet to list them. An endless one has listed all that it will.
-  if (!value.die->endless) std::ignore = build.solver.outcomes(value.die);
+  if (!value.die->endless || value.die->deferred) std::ignore = build.solver.outcomes(value.die);
   const std::vector<Ratio>& listed = *value.listed;
   build.graph.budget().spend(200 * listed.size());
   std::vector<Ratio> sorted = listed;
@@ -108,6 +108,7 @@ Lowered in_order(const Builder& build, const Value& value) {
   for (Outcome index = 0; index < std::ssize(listed); ++index) {
     ranks.set_from(index, std::ranges::lower_bound(sorted, listed[index]) - sorted.begin());
   }
+  if (value.die->deferred && value.die->endless) ranks.set_from(std::ssize(listed), std::ssize(listed));
   return {build.graph.lookup(value.die, std::move(ranks), build.where), 1, std::move(sorted)};
 }
 

@@ -10,9 +10,11 @@ report::Chances::Chances(const Distribution& distribution, View view) : plain_(d
 void write(const Report& report, const Style& style, const Sink& sink) {
   report::Writer out(sink);
   switch (style.format) {
-    case Format::text: report::write_text(report, style, out); break;
+    case Format::text: (report.trials ? report::write_simulation_text : report::write_text)(report, style, out); break;
     case Format::json: report::write_json(report, out); break;
-    case Format::csv: report::write_csv(report, style.view, out); break;
+    case Format::csv:
+      (report.trials ? report::write_simulation_csv : report::write_csv)(report, style.view, out);
+      break;
   }
   out.flush();
 }

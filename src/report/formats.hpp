@@ -9,6 +9,12 @@ void write_json(const Report& report, Writer& out);
 void write_csv(const Report& report, View view, Writer& out);
 void write_text(const Report& report, const Style& style, Writer& out);
 
+// A simulation has text and CSV of its own, and adds members to the JSON of the report and of each output.
+void write_simulation_text(const Report& report, const Style& style, Writer& out);
+void write_simulation_csv(const Report& report, View view, Writer& out);
+void write_json_trials(Writer& out, const Trials& trials);
+void write_json_sample(Writer& out, const Output& output);
+
 /// The probability that a view shows at each listed outcome.
 class Chances {
  public:

@@ -56,6 +56,7 @@ void write_output(Writer& out, const Output& output, const Report& report) {
   write_json_array(out, outcomes.size(), [&](std::size_t i) { out << probabilities[i]; });
   if (const Probability rest = output.distribution.unlisted(); !rest.is_zero()) out << ",\n  \"unlisted\": " << rest;
   if (report.exact) write_exact(out, output);
+  if (output.sample) write_json_sample(out, output);
   if (output.is_tuple()) {
     out << ",\n  \"marginals\": ";
     write_json_array(out, output.marginals.size(),
@@ -78,6 +79,7 @@ void write_note(Writer& out, const Note& note) {
 void write_json(const Report& report, Writer& out) {
   out << "{\"outputs\": ";
   write_json_array(out, report.outputs.size(), [&](std::size_t i) { write_output(out, report.outputs[i], report); });
+  if (report.trials) write_json_trials(out, *report.trials);
   if (!report.notes.empty()) {
     out << ",\n \"notes\": ";
     write_json_array(out, report.notes.size(), [&](std::size_t i) { write_note(out, report.notes[i]); });

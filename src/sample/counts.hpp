@@ -1,19 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <vector>
 
-namespace oddsmith::sample {
+#include "oddsmith/trials.hpp"
 
-/// What is known of a die's outcomes without rolling it. An outcome that is too rare to have turned up can still move
-/// the mean, and this says by how much at most.
-struct Reach {
-  static constexpr double unknown = std::numeric_limits<double>::infinity();
-  double low = -unknown;
-  double high = unknown;
-  double from_mean = unknown;  ///< Outcomes further than this from the mean are too rare ever to matter.
-};
+namespace oddsmith::sampling {
 
 /// How often each outcome of one die came up. The empty die has none.
 struct Counts {
@@ -25,4 +17,4 @@ struct Counts {
   void merge(const Counts& other);
 };
 
-}  // namespace oddsmith::sample
+}  // namespace oddsmith::sampling

@@ -21,7 +21,7 @@
 #include "oddsmith/trials.hpp"
 #include "sample/counts.hpp"
 
-namespace oddsmith::sample {
+namespace oddsmith::sampling {
 
 /// The dice that a front end has made. A subclass owns whatever their bodies need, such as an interpreter.
 struct Model {
@@ -35,16 +35,17 @@ struct FrontEnd {
   std::function<std::unique_ptr<Model>(dice::Graph&, dice::Solver&)> build;
 };
 
-/// When the body of a function is run.
-enum class Deferral : std::uint8_t {
-  when_large,  ///< Ahead of time for every roll of its arguments, if those are few.
-  always,      ///< Only for the rolls that turn up. For tests.
+struct Settings {
+  /// A function whose arguments can fall in few ways is run for all of them ahead of time, unless this is set.
+  bool always_defer = false;
+  /// Under a budget with no time limit, the limit for building a model, and for each thing that is solved exactly.
+  double exact_seconds = Limits{}.seconds;
 };
 
 class Simulator {
  public:
   /// Builds the models for the calling thread. The budget must outlive the simulator.
-  Simulator(std::vector<FrontEnd> front_ends, const Seed& seed, Budget& budget, Deferral deferral = {});
+  Simulator(std::vector<FrontEnd> front_ends, const Seed& seed, Budget& budget, Settings settings = {});
   Simulator(const Simulator&) = delete;
   Simulator& operator=(const Simulator&) = delete;
   ~Simulator();
@@ -73,4 +74,4 @@ class Simulator {
 /// Adds a range to ascending ranges that do not touch. Returns false, and changes nothing, if it overlaps one.
 bool add_range(std::vector<TrialRange>& ranges, TrialRange range);
 
-}  // namespace oddsmith::sample
+}  // namespace oddsmith::sampling

@@ -67,6 +67,25 @@ TEST(Shell, ReportsAFullDiskButNotAClosedPipe) {
   EXPECT_EQ(shell("trap '' PIPE; o roll d1 -q -n 1e15 | head -1"), "1\n[0]");
 }
 
+TEST(Shell, Simulates) {
+  EXPECT_THAT(shell("o 2d1 --simulate 1e3 --seed 7 --format csv"),
+              AllOf(StartsWith("output,outcome,probability,count,low,high,trials,seed\n2d1,2,1,1000,0.9963"),
+                    EndsWith(",1,1000,7\n[0]")));
+  EXPECT_THAT(shell("o run -e 'output 3d6' --simulate 1e4 --seed 7 --compare"),
+              AllOf(StartsWith("10,000 trials\nseed 7\n"), HasSubstr("exact mean 10.5"), HasSubstr("they agree")));
+  EXPECT_THAT(shell("o d6 --precision 0.1 --first-trial 5 --format json"), HasSubstr(R"("trial_ranges": [[5, )"));
+  for (const char* misuse : {"--simulate 0", "--compare", "--precision 0", "--simulate 9 --exact", "--simulate 1e19"}) {
+    EXPECT_THAT(shell(std::string("o d6 ") + misuse), EndsWith("[2]")) << misuse;
+  }
+  EXPECT_THAT(shell("o d100000000 --memory-limit 1M"), HasSubstr("--simulate"));
+}
+
+TEST(Shell, PrintsTheTrialsOfASimulationThatIsCutShort) {
+  EXPECT_THAT(shell("timeout --preserve-status -k 5 -s INT 0.5 \"$ODDSMITH\" 3d6 --simulate 1e15"),
+              AllOf(HasSubstr("trials, then interrupted"), HasSubstr("mean 10."), EndsWith("[130]")));
+  EXPECT_THAT(shell("o 3d6 --simulate 1e15 --time-limit 0.2"), AllOf(HasSubstr("mean 10."), EndsWith("[3]")));
+}
+
 TEST(Shell, StopsOnCtrlC) {
   EXPECT_EQ(shell("timeout --preserve-status -k 5 -s INT 0.3 \"$ODDSMITH\" run "
                   "-e 'T: 0 loop A over {1..99999} { loop B over {1..99999} { T: (T + B) / 2 } } output T'"),

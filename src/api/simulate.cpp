@@ -1,0 +1,185 @@
+#include <algorithm>
+#include <cmath>
+
+#include "api/programs.hpp"
+#include "base/format.hpp"
+#include "base/utf8.hpp"
+#include "notation/lower.hpp"
+#include "notation/parser.hpp"
+#include "notation/reading.hpp"
+#include "oddsmith/simulation.hpp"
+#include "sample/simulator.hpp"
+
+namespace oddsmith {
+namespace {
+
+// With fewer trials, the spread that a precision is judged by could be far out.
+constexpr double first_round = 1 << 14;
+constexpr double most_growth = 64;
+
+struct Model : sampling::Model {
+  std::vector<Output> outputs;  ///< One for each die, with no distribution yet.
+  std::unique_ptr<lang::Program> program;
+};
+
+Reach in_values(const Reach& reach, const Output& output) {
+  if (!output.fractions.empty()) return {};
+  const auto denominator = static_cast<double>(output.denominator);
+  return {reach.low / denominator, reach.high / denominator, reach.from_mean / denominator};
+}
+
+/// How far the interval of any mean reaches from that mean.
+double widest_margin(std::span<const Output> outputs) {
+  double widest = 0;
+  for (const Output& output : outputs) {
+    widest = std::max(widest, widest_margin(output.marginals));
+    if (const auto& interval = output.sample->mean_interval) {
+      widest = std::max({widest, interval->high - *output.mean(), *output.mean() - interval->low});
+    }
+  }
+  return widest;
+}
+
+class Run {
+ public:
+  Run(const std::vector<sampling::FrontEnd>& front_ends, const Simulation& simulation, const Options& options)
+      : front_ends_(front_ends),
+        simulation_(simulation),
+        trials_{simulation.seed ? *simulation.seed : Seed::from_system(), {}},
+        budget_({simulation.seconds, options.limits.bytes, options.limits.threads, options.limits.watcher}),
+        simulator_(front_ends, trials_.seed, budget_, {simulation.always_defer, options.limits.seconds}) {}
+
+  Report finish() {
+    const auto [first, most] = simulation_.trials;
+    const double precision = simulation_.precision;
+    // The size of each round follows from the counts so far, so where a run stops depends only on its seed.
+    double wanted = precision > 0 ? first_round : INFINITY;
+    for (std::uint64_t done = 0;;) {
+      const std::uint64_t count = wanted < static_cast<double>(most) ? static_cast<std::uint64_t>(wanted) : most;
+      roll({first + done, count - done});
+      done = count;
+      Report report = this->report();
+      if (precision <= 0 || trials_.ending != Trials::Ending::complete) return report;
+      const double margin = widest_margin(report.outputs);
+      if (margin <= precision) return report;
+      if (done == most) {
+        report.notes.push_back({fmt::format("the trials ran out with a mean known only to within {:.3g}", margin)});
+        return report;
+      }
+      wanted = static_cast<double>(done) * std::clamp(1.01 * std::pow(margin / precision, 2), 1.02, most_growth);
+    }
+  }
+
+ private:
+  void roll(TrialRange trials) {
+    try {
+      if (simulator_.run(trials)) return;
+      if (simulator_.finished().empty()) throw Error(Error::Kind::cancelled, "cancelled");
+      trials_.ending = Trials::Ending::cancelled;
+    } catch (const Error& error) {
+      const bool timed_out = error.kind == Error::Kind::limit && budget_.elapsed() > simulation_.seconds;
+      if (!timed_out || simulator_.finished().empty()) throw;
+      trials_.ending = Trials::Ending::timed_out;
+    }
+  }
+
+  Report report() {
+    std::vector<sampling::Counts> fresh = simulator_.take_counts();
+    for (std::size_t i = 0; i < counts_.size(); ++i) fresh[i].merge(counts_[i]);
+    counts_ = std::move(fresh);
+    trials_.ranges = simulator_.finished();
+
+    Report report{.outputs = {}, .notes = {}, .trials = std::make_shared<Trials>(trials_)};
+    for (std::size_t i = 0; i < front_ends_.size(); ++i) {
+      const auto& model = static_cast<const Model&>(simulator_.model(i));
+      for (Output output : model.outputs) {
+        const auto& [outcomes, counts, reach] = counts_[report.outputs.size()];
+        if (!output.fractions.empty() && outcomes.back() >= std::ssize(output.fractions)) {
+          refuse({}, fmt::format("'{}' rolled a fraction that is too rare to have been listed", output.name),
+                 "round it");
+        }
+        set_counts(output, outcomes, counts, in_values(reach, output));
+        report.outputs.push_back(std::move(output));
+      }
+      std::vector<lang::Note> notes = model.program ? model.program->notes() : std::vector<lang::Note>();
+      for (const Span where : simulator_.solved_exactly(i)) {
+        notes.push_back(
+            {"this call carries a variable from one roll to the next, so it was solved exactly, and the "
+             "trials drew from that answer",
+             where});
+      }
+      api::add_notes(report, notes, front_ends_[i].source);
+    }
+    return report;
+  }
+
+  const std::vector<sampling::FrontEnd>& front_ends_;
+  const Simulation& simulation_;
+  Trials trials_;
+  Budget budget_;
+  sampling::Simulator simulator_;
+  std::vector<sampling::Counts> counts_;
+};
+
+/// `solve(options)` gives the exact answer.
+template <class Solve>
+Report answer(const std::vector<sampling::FrontEnd>& front_ends, const Simulation& simulation, Options options,
+              Solve solve) {
+  if (simulation.trials.count == 0) throw Error(Error::Kind::usage, "a simulation needs at least one trial");
+  if (!(simulation.precision >= 0)) throw Error(Error::Kind::usage, "a precision must be above 0");
+  options.exact = false;
+  // If there can be no comparison, it is better to hear so before a long run than after it.
+  const Report exact = simulation.compare ? solve(options) : Report();
+  Report report = Run(front_ends, simulation, options).finish();
+  if (simulation.compare) compare(report, exact);
+  return report;
+}
+
+}  // namespace
+
+Report simulate(std::span<const std::string> expressions, const Simulation& simulation, const Options& options) {
+  std::vector<notation::Expression> trees;
+  trees.reserve(expressions.size());
+  std::vector<sampling::FrontEnd> front_ends;
+  for (const std::string& text : expressions) {
+    const Source source{options.source_name, text};
+    const auto& tree = trees.emplace_back(source.locating([&] { return notation::parse(text, options.dialect); }));
+    front_ends.push_back({source, [&text, &tree](dice::Graph& graph, dice::Solver& solver) {
+                            notation::Lowered lowered = notation::lower(tree, graph, solver);
+                            auto model = std::make_unique<Model>();
+                            model->dice.push_back(lowered.die);
+                            model->outputs.push_back({.name = text,
+                                                      .reading = notation::reading_of(tree),
+                                                      .denominator = lowered.denominator,
+                                                      .fractions = std::move(lowered.fractions)});
+                            return model;
+                          }});
+  }
+  return answer(front_ends, simulation, options, [&](const Options& exact) { return dist(expressions, exact); });
+}
+
+Report simulate(std::string_view expression, const Simulation& simulation, const Options& options) {
+  const std::string text(expression);
+  return simulate({&text, 1}, simulation, options);
+}
+
+Report simulate_program(std::string_view program, const Simulation& simulation, const Options& options) {
+  const Source source{options.source_name, program};
+  source.locating([&] { require_utf8(program); });
+  std::vector<sampling::FrontEnd> front_ends;
+  for (const api::Variant& variant : api::variants_of(options)) {
+    front_ends.push_back({source, [program, variant](dice::Graph& graph, dice::Solver& solver) {
+                            auto model = std::make_unique<Model>();
+                            model->program = std::make_unique<lang::Program>(program, graph, solver, variant.language);
+                            for (const lang::Output& made : model->program->run()) {
+                              model->dice.push_back(made.die);
+                              model->outputs.push_back({.name = made.name + variant.suffix});
+                              api::give_shape(model->outputs.back(), made.shape, graph.budget());
+                            }
+                            return model;
+                          }});
+  }
+  return answer(front_ends, simulation, options, [&](const Options& exact) { return run(program, exact); });
+}
+
+}  // namespace oddsmith

@@ -1,0 +1,135 @@
+// Nodes whose trials go different ways: filters, which redraw some, and expansions.
+
+#include <algorithm>
+#include <boost/container/small_vector.hpp>
+
+#include "base/format.hpp"
+#include "sample/roller.hpp"
+#include "sample/table.hpp"
+
+namespace oddsmith::sampling {
+namespace {
+
+constexpr std::size_t most_numbers_at_once = 64 * column_capacity;
+constexpr std::size_t most_searched_parts = 16;
+
+struct Group {
+  Table::Id id;
+  Places trials;
+};
+
+/// The trials whose branch is a die, grouped by that die. The groups come in the order of their first trials.
+std::vector<Group> group_by_part(const Table& table, const Column& ids) {
+  std::vector<Group> groups;
+  if (table.parts().size() <= most_searched_parts) {
+    for (const Table::Id id : table.parts()) {
+      if (Places trials(ids, id); trials.size() != 0) groups.push_back({id, std::move(trials)});
+    }
+  } else {
+    std::vector<std::uint64_t> keys;
+    for (std::size_t trial = 0; trial < ids.size(); ++trial) {
+      if (table.results()[ids[trial]].die) keys.push_back(ids[trial] << 16 | trial);
+    }
+    if (ids.width() == Width::wide || ids.frame().span() > 4 * keys.size()) {
+      std::ranges::sort(keys);
+    } else {
+      std::vector<std::uint16_t> starts(ids.frame().span() + 2);
+      const auto offset = [&](std::uint64_t key) { return ids.frame().offset_of(key >> 16); };
+      for (const std::uint64_t key : keys) ++starts[offset(key) + 1];
+      for (std::size_t i = 1; i < starts.size(); ++i) starts[i] += starts[i - 1];
+      for (const std::uint64_t key : std::vector(keys)) keys[starts[offset(key)]++] = key;
+    }
+    const std::vector<std::uint16_t> trials(keys.begin(), keys.end());
+    for (std::size_t begin = 0, end = 0; begin < keys.size(); begin = end) {
+      const auto id = static_cast<Table::Id>(keys[begin] >> 16);
+      while (end < keys.size() && keys[end] >> 16 == id) ++end;
+      groups.push_back({id, Places(ids.shelf(), std::span(trials).subspan(begin, end - begin))});
+    }
+  }
+  std::ranges::sort(groups, {}, [](const Group& group) { return group.trials.all()[0]; });
+  return groups;
+}
+
+}  // namespace
+
+void refuse_rejections(Span where) {
+  refuse(where,
+         fmt::format("{} rolls in a row were turned down here, so this may never end", format_count(most_rejections)),
+         "a condition that is this rare needs the exact answer");
+}
+
+Column Roller::first_accepted(std::size_t trials, const Draw& draw,
+                              const std::function<Places(const Column&)>& accepted, Span where) {
+  boost::container::small_vector<Column, 4> pieces;
+  std::uint64_t tried = 0;
+  std::uint64_t fruitless = 0;
+  for (std::size_t have = 0; have < trials;) {
+    // After the first draw the rate is known, and a few too many are cheaper than another round.
+    const std::uint64_t expected = (trials - have) * (tried + 1) / (have + 1);
+    Column drawn = draw(tried == 0 ? trials : std::min<std::uint64_t>(expected + expected / 8 + 1, column_capacity));
+    Places kept = accepted(drawn);
+    if (tried == 0 && kept.size() == trials) return drawn;
+    tried += drawn.size();
+    fruitless = kept.size() == 0 ? fruitless + drawn.size() : 0;
+    if (fruitless >= most_rejections) refuse_rejections(where);
+    kept.shorten(std::min(kept.size(), trials - have));
+    if (kept.size() != 0) pieces.push_back(gathered(drawn, kept));
+    have += kept.size();
+  }
+  return concatenated({pieces.data(), pieces.size()});
+}
+
+Column Roller::roll_filter(const dice::Node& die, std::size_t trials) {
+  const dice::Filter& filter = *die.as<dice::Filter>();
+  Column kept = first_accepted(
+      trials, [&](std::size_t size) { return lend(*filter.die, size); },
+      [&](const Column& drawn) { return Places(looked_up(drawn, filter.accepted), 0, true); }, die.where);
+  if (kept.width() != Width::wide) return confined(std::move(kept), die.bounds);
+  // It may have been wide only for the sake of a mark that is now gone.
+  return Column::generate(shelf_, trials, [&](std::size_t trial) { return kept[trial]; });
+}
+
+Column Roller::roll_branches(const dice::Expansion& call, std::size_t trials) {
+  Table& table = Table::of(call);
+  if (trials > 1 && table.row_length() > most_numbers_at_once / trials) {
+    const std::array halves{roll_branches(call, trials / 2), roll_branches(call, trials - trials / 2)};
+    return concatenated(halves);
+  }
+  boost::container::small_vector<Column, 8> columns;
+  for (std::size_t i = 0; i < call.arguments.size(); ++i) {
+    const dice::Node& die = *call.arguments[i].die;
+    if (table.lengths()[i] > 1) {
+      for (Column& rank : roll_sorted(die, trials)) columns.push_back(std::move(rank));
+    } else {
+      columns.push_back(i + 1 < call.arguments.size() ? roll(die, trials) : lend(die, trials));
+    }
+  }
+  return table.ids_of({columns.data(), columns.size()});
+}
+
+Column Roller::roll_kept_branches(const dice::Node& die, std::size_t trials) {
+  const dice::Expansion& call = *die.as<dice::Expansion>();
+  if (Table::of(call).complete && !Table::of(call).drops()) return roll_branches(call, trials);
+  return first_accepted(
+      trials, [&](std::size_t size) { return roll_branches(call, size); },
+      [](const Column& ids) { return Places(ids, Table::dropped, true); }, die.where);
+}
+
+Column Roller::roll_expansion(const dice::Node& die, std::size_t trials) {
+  const Table& table = Table::of(*die.as<dice::Expansion>());
+  const Column ids = roll_kept_branches(die, trials);
+  if (trials == 1) {
+    const dice::Branch& only = table.results()[ids[0]];
+    return only.die ? lend(*only.die, 1) : Column::filled(shelf_, 1, only.number);
+  }
+  const std::vector<Group> groups = group_by_part(table, ids);
+  // Until its die is rolled, a trial holds a number that is unlikely to widen the frame.
+  const Outcome filler = std::clamp<Outcome>(0, die.bounds.low, die.bounds.high);
+  Column outcomes = mapped(ids, [&, results = table.results()](Outcome id) {
+    return results[id].die || results[id].dropped ? filler : results[id].number;
+  });
+  for (const auto& [id, taking] : groups) put_at(outcomes, taking, lend(*table.results()[id].die, taking.size()));
+  return outcomes;
+}
+
+}  // namespace oddsmith::sampling

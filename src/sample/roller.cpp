@@ -1,0 +1,137 @@
+// The way to each kind of node, and the kinds that need little code.
+
+#include "sample/roller.hpp"
+
+#include "base/format.hpp"
+
+namespace oddsmith::sampling {
+namespace {
+
+using dice::Operator;
+
+constexpr std::size_t first_stack_bytes = 256 << 10;
+constexpr std::size_t fresh_stack_bytes = 64 << 20;
+constexpr std::size_t stack_margin = 4 << 20;  // For the bodies that are run.
+constexpr std::int64_t longest_explosion = 10'000'000;
+
+}  // namespace
+
+Roller::Roller(Sampler& sampler)
+    : sampler_(sampler),
+      budget_(sampler.budget()),
+      shelf_(sampler.shelf()),
+      tray_(shelf_),
+      stack_floor_(stack_floor(first_stack_bytes)) {}
+
+void Roller::restart(const Seed& seed, std::uint64_t stream) {
+  tray_.restart(seed, stream);
+  stocks_.clear();
+  stack_floor_ = stack_floor(first_stack_bytes);
+}
+
+void Roller::on_fresh_stack(const std::function<void()>& work) {
+  budget_.run_on_fresh_stack(fresh_stack_bytes, [&] {
+    const Swap floor(stack_floor_, stack_floor(fresh_stack_bytes - stack_margin));
+    work();
+  });
+}
+
+Column Roller::lend(const dice::Node& die, std::size_t trials) {
+  budget_.spend(20 + trials / 8);
+  if (stack_address() < stack_floor_) [[unlikely]] {
+    Column column;
+    on_fresh_stack([&] { column = lend(die, trials); });
+    return column;
+  }
+  if (die.as<dice::State>() || die.as<dice::Steps>() || (counting_steps_ && may_hold_states(die))) {
+    return roll_one_by_one(die, trials);
+  }
+  return lend_by_kind(die, trials);
+}
+
+Column Roller::lend_by_kind(const dice::Node& die, std::size_t trials) {
+  if (const auto* range = die.as<dice::Range>()) return tray_.roll({range->low, range->high}, trials);
+  if (die.as<dice::Pool>()) return roll_total(die, trials);
+  if (die.as<dice::Keep>()) return roll_keep(die, trials);
+  if (die.as<dice::Filter>()) return roll_filter(die, trials);
+  if (die.as<dice::Expansion>()) return roll_expansion(die, trials);
+  if (die.as<dice::Choose>()) return lend(sampler_.chosen(die), trials);
+  if (const auto* binary = die.as<dice::Binary>()) return lend_binary(*binary, trials, die.where);
+  if (const auto* lookup = die.as<dice::Lookup>()) return looked_up(lend(*lookup->die, trials), lookup->table);
+  if (const auto* repeat = die.as<dice::Repeat>()) return roll_repeat(*repeat, trials, die.where);
+  if (const auto* explode = die.as<dice::Explode>()) return roll_explosion(*explode, trials, die.where);
+  return lend_faces(die, [&](Frame places) { return tray_.roll(places, trials); });
+}
+
+/// `draw` picks among the numbered faces of a Range, a Faces or a Mixture, and this gives what those show.
+Column Roller::lend_faces(const dice::Node& die, const std::function<Column(Frame)>& draw) {
+  if (const auto* range = die.as<dice::Range>()) return draw({range->low, range->high});
+  const auto& [outcomes, ends] = sampler_.weights(die);
+  return mapped(draw({0, ends.back() - 1}),
+                [&](Outcome place) { return outcomes[std::ranges::upper_bound(ends, place) - ends.begin()]; });
+}
+
+Column Roller::lend_binary(const dice::Binary& binary, std::size_t trials, Span where) {
+  // The deeper side goes first, so that a long chain holds few columns at a time.
+  const bool left_first = binary.left->depth >= binary.right->depth;
+  const dice::Node& later = left_first ? *binary.right : *binary.left;
+  Column first = lend(left_first ? *binary.left : *binary.right, trials);
+  if (!later.constant()) first = owned(std::move(first));
+  Column second = lend(later, trials);
+  if (!left_first) std::swap(first, second);
+  return apply(binary.op, std::move(first), std::move(second), where);
+}
+
+Column Roller::roll_repeat(const dice::Repeat& repeat, std::size_t trials, Span where) {
+  const Column counts = roll(*repeat.count, trials);
+  const auto dice_in = [&](std::size_t trial) { return dice::apply(Operator::distance, counts[trial], 0, where); };
+  Outcome unrolled = 0;
+  for (std::size_t trial = 0; trial < trials; ++trial)
+    unrolled = dice::apply(Operator::add, unrolled, dice_in(trial), where);
+
+  // The dice of all the trials come one after another, as running totals, so a trial's sum is one subtraction.
+  Column storage(shelf_, std::min<Outcome>(unrolled, column_capacity) + 1,
+                 {dice::lowest_outcome, dice::highest_outcome});
+  auto* const totals = storage.lanes<std::uint64_t>();
+  Column dice;
+  std::size_t next = 0;
+  bool may_overflow = false;
+  const auto refill = [&] {
+    dice = roll(*repeat.die, std::min<Outcome>(unrolled, column_capacity));
+    unrolled -= static_cast<Outcome>(dice.size());
+    next = totals[0] = 0;
+    may_overflow = !dice::apply(Operator::multiply, dice.frame().bounds(), {0, column_capacity, false}).known();
+    with_lane(dice.width(),
+              [&, low = static_cast<std::uint64_t>(dice.frame().low), size = dice.size()]<class Lane>(Lane) {
+                const Lane* const lanes = dice.lanes<Lane>();
+                for (std::uint64_t i = 0, total = 0; i < size; ++i) totals[i + 1] = total += low + lanes[i];
+              });
+  };
+  return Column::generate(shelf_, trials, [&](std::size_t trial) {
+    Outcome sum = 0;
+    for (std::size_t left = dice_in(trial); left > 0;) {
+      if (next == dice.size()) refill();
+      const std::size_t taken = may_overflow ? 1 : std::min(left, dice.size() - next);
+      sum = dice::apply(Operator::add, sum, static_cast<Outcome>(totals[next + taken] - totals[next]), where);
+      next += taken, left -= taken;
+    }
+    return counts[trial] < 0 ? dice::apply(Operator::subtract, 0, sum, where) : sum;
+  });
+}
+
+Column Roller::roll_explosion(const dice::Explode& explode, std::size_t trials, Span where) {
+  const auto exploding = [&](const Column& rolled) { return Places(looked_up(rolled, explode.again), 0, true); };
+  Column total = roll(*explode.die, trials);
+  Places going = exploding(total);
+  for (std::int64_t depth = 0; going.size() != 0 && depth != explode.depth; ++depth) {
+    if (depth == longest_explosion && explode.depth == dice::Explode::endless) {
+      refuse(where, fmt::format("a die has exploded {} times, and may never stop", format_count(longest_explosion)));
+    }
+    const Column more = lend(*explode.die, going.size());
+    add_at(total, going, more, where);
+    going.keep(exploding(more));
+  }
+  return total;
+}
+
+}  // namespace oddsmith::sampling

@@ -1,0 +1,157 @@
+// Endless play. Trials soon scatter over the states, so each is played to its end alone, with a list of what is still
+// to be done in place of a deep stack. The dice that lead to no state are still rolled by columns, ahead of need.
+
+#include <boost/container/small_vector.hpp>
+
+#include "base/format.hpp"
+#include "sample/roller.hpp"
+#include "sample/table.hpp"
+
+namespace oddsmith::sampling {
+namespace {
+
+constexpr std::int64_t longest_trial = 10'000'000;
+constexpr std::size_t largest_stock = 1024;
+
+}  // namespace
+
+class Roller::Walk {
+ public:
+  explicit Walk(Roller& roller) : roller_(roller), memory_(roller.budget_) {}
+
+  Outcome play(const dice::Node& die) {
+    states_ = 0;
+    rejections_ = 0;
+    for (const dice::Node* next = &die;;) {
+      while (next != nullptr) next = enter(*next);
+      while (next == nullptr) {
+        if (waiting_.empty()) return value_;
+        next = resume(waiting_.back());
+      }
+    }
+  }
+
+ private:
+  /// A node that waits for the value of an operand.
+  struct Waiting {
+    const dice::Node* die;
+    Outcome held;  ///< The left side of a Binary, or else the steps before the operand.
+    bool has_left;
+  };
+
+  // These two return the node to enter next, or null once `value_` is set.
+
+  const dice::Node* enter(const dice::Node& die) {
+    if (!may_hold_states(die)) return give(die.constant() ? die.bounds.low : *roller_.from_stock(die, 1));
+    if (const auto* state = die.as<dice::State>()) {
+      if (++states_ > longest_trial) {
+        refuse(die.where, fmt::format("a trial has made {} calls here, and may never end", format_count(longest_trial)),
+               "check that the recursion has a case that ends it, and that every roll can lead there");
+      }
+      ++roller_.steps_;
+      roller_.budget_.spend(20);
+      return state->call->unfold().get();
+    }
+    if (const auto* call = die.as<dice::Expansion>()) return take_branch(*call, die.where);
+    if (const auto* binary = die.as<dice::Binary>()) return wait(die, binary->left);
+    if (const auto* lookup = die.as<dice::Lookup>()) return wait(die, lookup->die);
+    if (const auto* filter = die.as<dice::Filter>()) return wait(die, filter->die);
+    if (const auto* pool = die.as<dice::Pool>(); pool && die.size == 1) return pool->groups[0].die.get();
+    if (die.as<dice::Choose>()) return &roller_.sampler_.chosen(die);
+    if (const auto* steps = die.as<dice::Steps>()) {
+      const Swap counting(roller_.counting_steps_, true);
+      const std::int64_t before = roller_.steps_;
+      roller_.lend(*steps->die, 1);
+      return give(roller_.steps_ - before);
+    }
+    return give(roller_.lend_by_kind(die, 1)[0]);
+  }
+
+  const dice::Node* resume(Waiting& last) {
+    const dice::Node& die = *last.die;
+    if (const auto* binary = die.as<dice::Binary>()) {
+      if (!std::exchange(last.has_left, true)) return last.held = value_, binary->right.get();
+      value_ = dice::apply(binary->op, last.held, value_, die.where);
+    } else if (const auto* lookup = die.as<dice::Lookup>()) {
+      value_ = lookup->table(value_);
+    } else if (const auto* filter = die.as<dice::Filter>(); filter->accepted(value_) == 0) {
+      reject(last.held, die.where);
+      return filter->die.get();
+    }
+    waiting_.pop_back();
+    return nullptr;
+  }
+
+  const dice::Node* take_branch(const dice::Expansion& call, Span where) {
+    Table& table = Table::of(call);
+    for (const std::int64_t before = roller_.steps_;; reject(before, where)) {
+      row_.clear();
+      for (std::size_t i = 0; i < call.arguments.size(); ++i) {
+        const std::size_t length = table.lengths()[i];
+        const dice::Node& die = *call.arguments[i].die;
+        const Outcome* const numbers = die.constant() ? &die.bounds.low : roller_.from_stock(die, length);
+        for (std::size_t j = 0; j < length; ++j) row_.push_back(numbers[j]);
+      }
+      const Table::Id id = table.id_of(std::span(row_.data(), row_.size()));
+      if (id == Table::dropped) continue;
+      value_ = table.results()[id].number;
+      return table.results()[id].die.get();
+    }
+  }
+
+  const dice::Node* give(Outcome value) {
+    value_ = value;
+    return nullptr;
+  }
+
+  const dice::Node* wait(const dice::Node& die, const dice::Die& operand) {
+    if (waiting_.size() == waiting_.capacity()) memory_.resize(3 * waiting_.size() * sizeof(Waiting));
+    waiting_.push_back({&die, roller_.steps_, false});
+    return operand.get();
+  }
+
+  /// A roll that is turned down takes its steps with it.
+  void reject(std::int64_t steps_before, Span where) {
+    roller_.steps_ = steps_before;
+    roller_.budget_.spend(20);
+    if (++rejections_ == most_rejections) refuse_rejections(where);
+  }
+
+  Roller& roller_;
+  Reservation memory_;
+  boost::container::small_vector<Waiting, 16> waiting_;
+  boost::container::small_vector<Outcome, 16> row_;
+  Outcome value_ = 0;
+  std::int64_t states_ = 0;
+  std::uint64_t rejections_ = 0;
+};
+
+Column Roller::roll_one_by_one(const dice::Node& die, std::size_t trials) {
+  Walk walk(*this);
+  return Column::generate(shelf_, trials, [&](std::size_t) { return walk.play(die); });
+}
+
+const Outcome* Roller::from_stock(const dice::Node& die, std::size_t length) {
+  const std::pair key(&die, length > 1);
+  Stock* stock = &stocks_[key];
+  if (stock->next == stock->numbers.size()) {
+    // A die that is seldom wanted is seldom rolled in vain.
+    const std::size_t most = may_hold_states(die) ? 1 : std::max<std::size_t>(largest_stock / length, 1);
+    const std::size_t trials = std::clamp<std::size_t>(2 * stock->next / length, 1, most);
+    std::vector<Column> columns;
+    if (length > 1) {
+      columns = roll_sorted(die, trials);
+    } else {
+      columns.push_back(lend(die, trials));
+    }
+    stock = &stocks_[key];
+    stock->next = 0;
+    stock->numbers.resize(trials * length);
+    for (std::size_t i = 0; i < length; ++i) {
+      for (std::size_t trial = 0; trial < trials; ++trial) stock->numbers[trial * length + i] = columns[i][trial];
+    }
+  }
+  return &stock->numbers[std::exchange(stock->next, stock->next + length)];
+}
+
+}  // namespace oddsmith::sampling

@@ -1,0 +1,119 @@
+#include "sample/worker.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "oddsmith/random/shuffle.hpp"
+#include "sample/blocks.hpp"
+#include "sample/survey.hpp"
+
+namespace oddsmith::sampling {
+namespace {
+
+constexpr double most_dice_in_a_trial = 1e10;
+constexpr std::size_t most_cached_bytes = 512 << 20;
+constexpr std::size_t bytes_per_count = 64;
+
+/// Runs `work`, and gives a fault that has no place that of the die.
+template <class Work>
+void blaming(const Source& source, const dice::Die& die, Work work) {
+  source.locating([&] {
+    try {
+      work();
+    } catch (Fault& fault) {
+      if (!fault.span.known() && fault.kind != Error::Kind::cancelled) fault.span = die->where;
+      throw;
+    }
+  });
+}
+
+}  // namespace
+
+Worker::Worker(std::span<const FrontEnd> front_ends, const Seed& seed, Budget& budget, Settings settings)
+    : front_ends_(front_ends), budget_(budget), settings_(settings), memory_(budget) {
+  build();
+  Rng seeds(seed);
+  for (std::size_t i = 0; i < worlds_.size(); ++i) {
+    for (const dice::Die& die : model(i).dice) {
+      const Survey found = survey(die);
+      blaming(front_ends_[i].source, die, [&] {
+        if (found.dice <= most_dice_in_a_trial) return;
+        refuse({}, fmt::format("each trial would roll at least {} dice, and the most is {}", format_count(found.dice),
+                               format_count(most_dice_in_a_trial)));
+      });
+      tallies_.push_back({seeds.draw_seed(), found.reach, {}, {}});
+    }
+  }
+}
+
+void Worker::build() {
+  worlds_.resize(front_ends_.size());
+  for (std::size_t i = 0; i < worlds_.size(); ++i) {
+    auto world = std::make_unique<World>(budget_, settings_);
+    world->model = front_ends_[i].source.locating([&] {
+      return budget_.within_seconds(settings_.exact_seconds,
+                                    [&] { return front_ends_[i].build(world->graph, world->sampler); });
+    });
+    world->sampler.defer_from_now();
+    worlds_[i] = std::move(world);
+  }
+  bytes_when_built_ = budget_.used_bytes() - memory_.bytes();
+}
+
+void Worker::roll(TrialRange trials) {
+  // Tables and memos grow as new rolls turn up. Starting afresh bounds them, and does so before any of them has to
+  // forget a part of what it holds, which could change how trials are grouped.
+  const std::size_t room = std::min(most_cached_bytes, budget_.limits().bytes / 16);
+  if (budget_.used_bytes() - memory_.bytes() > bytes_when_built_ + room) build();
+
+  const TrialRange block = block_of(trials.first);
+  auto tally = tallies_.begin();
+  std::size_t counts = 0;
+  for (std::size_t i = 0; i < worlds_.size(); ++i) {
+    Roller& roller = worlds_[i]->roller;
+    for (const dice::Die& die : model(i).dice) {
+      tally->in_block.clear();
+      if (!die->empty()) {
+        roller.restart(tally->seed, block.first);
+        const Sink note = [&](Outcome outcome, std::uint64_t times) { tally->in_block.emplace_back(outcome, times); };
+        blaming(front_ends_[i].source, die, [&] { roller.count(*die, block.count, note); });
+        if (trials != block) keep_part(*tally, block, trials);
+      }
+      counts += tally->before.size() + tally->in_block.size();
+      ++tally;
+    }
+  }
+  memory_.resize(bytes_per_count * counts);
+  for (Tally& each : tallies_) {
+    for (const auto& [outcome, times] : each.in_block) each.before[outcome] += times;
+  }
+}
+
+/// A block is rolled as counts. Independent trials are as likely to come in one order as in any other, so a shuffle
+/// gives each its number.
+void Worker::keep_part(Tally& tally, TrialRange block, TrialRange part) {
+  auto& counts = tally.in_block;
+  std::ranges::sort(counts);
+  std::vector<std::uint32_t> trials;
+  trials.reserve(block.count);
+  for (std::uint32_t i = 0; i < counts.size(); ++i) trials.insert(trials.end(), std::exchange(counts[i].second, 0), i);
+  Rng rng(tally.seed, block.first + 1);  // No block starts at an odd number.
+  oddsmith::shuffle(trials, rng);
+  for (const std::uint32_t i : std::span(trials).subspan(part.first - block.first, part.count)) ++counts[i].second;
+  std::erase_if(counts, [](const auto& count) { return count.second == 0; });
+}
+
+void Worker::hand_over(std::vector<Counts>& counts) {
+  counts.resize(tallies_.size());
+  for (std::size_t i = 0; i < tallies_.size(); ++i) {
+    std::vector<std::pair<Outcome, std::uint64_t>> sorted(tallies_[i].before.begin(), tallies_[i].before.end());
+    tallies_[i].before = {};
+    std::ranges::sort(sorted);
+    Counts mine{.outcomes = {}, .counts = {}, .reach = tallies_[i].reach};
+    for (const auto& [outcome, count] : sorted) mine.outcomes.push_back(outcome), mine.counts.push_back(count);
+    counts[i].merge(mine);
+  }
+  memory_.resize(0);
+}
+
+}  // namespace oddsmith::sampling

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "sample/roller.hpp"
+#include "sample/simulator.hpp"
+
+namespace oddsmith::sampling {
+
+/// One thread's part of a simulation: its own models, and the counts of the trials that it has rolled.
+class Worker {
+ public:
+  Worker(std::span<const FrontEnd> front_ends, const Seed& seed, Budget& budget, Settings settings);
+
+  /// Counts some trials of one block. If it throws, none of them is counted.
+  void roll(TrialRange trials);
+
+  /// Adds its counts to these, one for each die, and forgets them.
+  void hand_over(std::vector<Counts>& counts);
+
+  [[nodiscard]] const Model& model(std::size_t front_end) const { return *worlds_[front_end]->model; }
+  [[nodiscard]] const Sampler& sampler(std::size_t front_end) const { return worlds_[front_end]->sampler; }
+
+ private:
+  struct World {
+    World(Budget& budget, Settings settings) : graph(budget), sampler(graph, settings) {}
+
+    dice::Graph graph;
+    Sampler sampler;
+    Roller roller{sampler};
+    std::unique_ptr<Model> model;
+  };
+
+  /// The counts of one die.
+  struct Tally {
+    Seed seed;
+    Reach reach;
+    std::vector<std::pair<Outcome, std::uint64_t>> in_block;
+    boost::unordered_flat_map<Outcome, std::uint64_t> before;
+  };
+
+  void build();
+  static void keep_part(Tally& tally, TrialRange block, TrialRange part);
+
+  std::span<const FrontEnd> front_ends_;
+  Budget& budget_;
+  Settings settings_;
+  std::vector<std::unique_ptr<World>> worlds_;
+  std::size_t bytes_when_built_ = 0;  ///< In use by the whole run, apart from this worker's counts.
+  std::vector<Tally> tallies_;
+  Reservation memory_;
+};
+
+}  // namespace oddsmith::sampling
