@@ -9,7 +9,7 @@
 
 #include "../random/peers.hpp"
 
-namespace oddsmith::peers {
+namespace peers {
 
 using Tally = std::array<std::uint64_t, 1024>;
 
@@ -19,11 +19,11 @@ class Handful {
  public:
   explicit Handful(Xoshiro256PlusPlus& words) {
     do word_ = words();
-    while (word_ * ways < detail::surplus(ways));
+    while (word_ * ways < oddsmith::detail::surplus(ways));
   }
 
   int operator()() {
-    const auto [high, low] = detail::multiply(word_, sides);
+    const auto [high, low] = oddsmith::detail::multiply(word_, sides);
     word_ = low;
     return static_cast<int>(high);
   }
@@ -137,4 +137,4 @@ inline void best_set(std::uint64_t trials, Tally& tally) {
   }
 }
 
-}  // namespace oddsmith::peers
+}  // namespace peers

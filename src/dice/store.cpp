@@ -70,6 +70,7 @@ struct Graph::Store {
   boost::unordered_flat_set<const Node*, NodeHash, NodeEqual> shared;
   Reservation memory;
   std::size_t unique_count = 0;
+  bool has_states = false;
   std::size_t sweep_at_nodes = nodes_between_sweeps;
   std::size_t sweep_at_bytes = 0;
 
@@ -89,7 +90,9 @@ struct Graph::Store {
     node->where = where;
     node->deferred = node->as<Expansion>() != nullptr;
     node->hash = hash;
-    node->open = node->as<State>() != nullptr;
+    has_states |= node->as<State>() != nullptr;
+    // Once there are states, a body that has not run yet may lead to one.
+    node->open = node->as<State>() != nullptr || (has_states && node->as<Expansion>() != nullptr);
     node->endless = node->as<Explode>() != nullptr && node->as<Explode>()->depth == Explode::endless;
     node->endless |= node->open;
     node->endless |= node->as<Mixture>() != nullptr && node->as<Mixture>()->cut_short;

@@ -86,17 +86,37 @@ HWY_INLINE void store_as_bytes(hn::Vec<Tag<uint16_t>> words, uint8_t* to) {
 size_t keep_fair_words(uint16_t* words, size_t size, uint16_t bound, uint16_t surplus) {
   uint16_t* out = words;
 #if HWY_TARGET != HWY_SCALAR
-  for (const uint16_t* in = words; in != words + size; in += 2 * lanes<uint16_t>) {
-    // A word is unfair if it leaves anything of the surplus.
-    const auto left = [&](size_t at) HWY_ATTR { return hn::SaturatedSub(all(surplus), load(in + at) * all(bound)); };
-    uint64_t fair = bits_of<uint16_t>(left(0) == all<uint16_t>(0));
-    fair |= bits_of<uint16_t>(left(lanes<uint16_t>) == all<uint16_t>(0)) << lanes<uint16_t>;
+  // All the masks come first, so that closing up never waits for arithmetic. They are made of bytes, because a mask of
+  // words takes an instruction that is very slow on some processors.
+  constexpr size_t step = lanes<uint8_t>;
+  for (const uint16_t* in = words; in != words + size;) {
+    uint64_t masks[8] = {};
+    const size_t groups = std::min<size_t>(std::size(masks), (words + size - in) / 64);
+    for (size_t group = 0; group < groups; ++group) {
+      const auto fair = [&](size_t at) HWY_ATTR {
+        const auto short_by = hn::SaturatedSub(all(surplus), load(in + 64 * group + at) * all(bound));
+        return hn::BitCast(Tag<uint8_t>{}, hn::VecFromMask(Tag<uint16_t>{}, short_by == all<uint16_t>(0)));
+      };
+      uint64_t mask = 0;
+#pragma GCC unroll 4
+      for (size_t at = 0; at < 64; at += step) {
+        mask |= bits_of<uint8_t>(hn::MaskFromVec(hn::ConcatEven(Tag<uint8_t>{}, fair(at + step / 2), fair(at)))) << at;
+      }
+      masks[group] = mask;
+    }
+    for (const uint64_t mask : std::span(masks, groups)) {
+      // No load follows a store here, for the sake of processors that will not let one overtake the other.
+      hn::Vec128<uint16_t> closed[8];
 #pragma GCC unroll 8
-    for (size_t part = 0; part < 2 * lanes<uint16_t>; part += 8) {
-      const auto bits = static_cast<uint8_t>(fair >> part);
-      const auto order = hn::Load(eight_words, set_words.of[bits]);
-      hn::StoreU(hn::TableLookupBytes(hn::LoadU(eight_words, in + part), order), eight_words, out);
-      out += hwy::PopCount(bits);
+      for (size_t i = 0; i < 8; ++i, in += 8) {
+        closed[i] =
+            hn::TableLookupBytes(hn::LoadU(eight_words, in), hn::Load(eight_words, set_words.of[mask >> 8 * i & 0xFF]));
+      }
+#pragma GCC unroll 8
+      for (size_t i = 0; i < 8; ++i) {
+        hn::StoreU(closed[i], eight_words, out);
+        out += hwy::PopCount(mask >> 8 * i & 0xFF);
+      }
     }
   }
 #else

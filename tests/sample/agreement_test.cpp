@@ -37,7 +37,7 @@ class Expressions {
   std::string notation(int depth) {
     if (depth == 0) {
       return pick({"", "2", "3", "5", "(d3)"}) + "d" + pick({"3", "4", "6", "10", "20"}) +
-             pick({"", "", "r1", "ro<3", "!o", "min2"}) + pick({"", "", "kh1", "kl2", "dl1", "cs>2"});
+             pick({"", "", "r1", "ro<=2", "!o", "min2"}) + pick({"", "", "kh1", "kl2", "dl1", "cs>=3"});
     }
     const std::string left = notation(depth - 1);
     return "(" + left + pick({"+", "-", "*", ">", "=", "<="}) +
