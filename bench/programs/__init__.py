@@ -26,21 +26,21 @@ def load_suite(name: str) -> list[str]:
         return [json.loads(line)["stdin"] for line in lines]
 
 
-def time_ours(programs: Iterable[str], timeout: float) -> list[float | None]:
-    return _time_each(harness.build("time_programs"), programs, timeout)
+def time_ours(programs: Iterable[str], timeout: float, exact: bool = False) -> list[float | None]:
+    return _time_each(harness.build("time_programs"), programs, timeout, *(["--exact"] if exact else []))
 
 
 def time_eurydice(programs: Iterable[str], timeout: float) -> list[float | None]:
     return _time_each(harness.cargo(Path(__file__).parent / "eurydice", "time_eurydice"), programs, timeout)
 
 
-def _time_each(timer: Path, programs: Iterable[str], timeout: float) -> list[float | None]:
+def _time_each(timer: Path, programs: Iterable[str], timeout: float, *flags: str) -> list[float | None]:
     """The seconds for each program, or None where it failed, crashed or took longer than `timeout`."""
     times: list[float | None] = []
     remaining = list(programs)
     while len(times) < len(remaining):
         pipe = subprocess.PIPE
-        with subprocess.Popen([timer], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process:
+        with subprocess.Popen([timer, *flags], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process:
             assert process.stdin is not None and process.stdout is not None
             resource.prlimit(process.pid, resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
             for program in remaining[len(times) :]:

@@ -1,5 +1,7 @@
 #include "circuit/algebra.hpp"
 
+#include "circuit/rewrite.hpp"
+
 namespace oddsmith::circuit {
 namespace {
 
@@ -31,7 +33,7 @@ Id at_least_zero(Circuit& circuit, Id id) {
       for (Operand& test : tests)
         test.id = circuit.test(Kind::at_least_zero, circuit.sum({{test.id, times}}, linear.offset));
       const Outcome needed = (kind == Kind::maximum) == (times == 1) ? 1 : std::ssize(tests);
-      return circuit.test(Kind::at_least_zero, gathered(circuit, circuit.sum(tests, -needed)));
+      return circuit.test(Kind::at_least_zero, circuit.sum(tests, -needed));
     }
   }
   return circuit.test(Kind::at_least_zero, id);
@@ -60,6 +62,46 @@ std::optional<Id> as_extreme(Circuit& circuit, Id condition, Id chosen, Id other
     }
   }
   return std::nullopt;
+}
+
+/// Sees `if C {max(A, B)} else {A}` as the maximum of A, and of B or else something that cannot beat A.
+std::optional<Id> as_guarded_extreme(Circuit& circuit, Id condition, Id chosen, Id otherwise) {
+  const Kind kind = circuit[chosen].kind;
+  if (kind != Kind::maximum && kind != Kind::minimum) return std::nullopt;
+  const Operands old = circuit[otherwise].kind == kind ? circuit.copy_operands(otherwise) : Operands{{otherwise}};
+  Operands added;
+  for (const Operand& part : circuit.operands(chosen)) {
+    if (std::ranges::find(old, part) == old.end()) added.push_back(part);
+  }
+  circuit.spend(old.size() * old.size());
+  if (added.empty() || added.size() + old.size() != circuit[chosen].count) return std::nullopt;
+  const Id harmless = circuit.constant(kind == Kind::maximum ? circuit[otherwise].low : circuit[otherwise].high);
+  return circuit.extreme(kind, {{otherwise}, {circuit.select(condition, circuit.extreme(kind, added), harmless)}});
+}
+
+Id gathered(Circuit& circuit, Id sum) {
+  if (circuit[sum].kind != Kind::sum) return sum;
+  // The places of a source are next to each other, in order.
+  for (std::size_t first = 0; first < circuit[sum].count; ++first) {
+    const Term front = circuit[circuit.operand(sum, first)];
+    if (front.kind != Kind::place || front.number != 0) continue;
+    const std::size_t size = circuit.sources()[front.source].size;
+    if (size < 2 || first + size > circuit[sum].count) continue;
+    if (circuit[circuit.operand(sum, first + size - 1)].order != front.order + size - 1) continue;
+
+    Operands parts = circuit.copy_operands(sum);
+    const auto reading = [&](const Operand& part) { return std::pair(circuit[part.id].table, part.times); };
+    const auto usual = reading(parts[first + size / 2]);
+    const auto is_usual = [&](const Operand& part) { return reading(part) == usual; };
+    if (2 * std::ranges::count_if(std::span(&parts[first], size), is_usual) <= static_cast<std::int64_t>(size))
+      continue;
+    for (std::size_t i = 0; i < size; ++i)
+      parts.push_back({circuit.place(front.source, i, usual.first), wrapped(0, -1, usual.second)});
+    parts.push_back({circuit.tally(front.source, usual.first), usual.second});
+    const Id whole = circuit.sum(parts, circuit[sum].number);
+    return circuit[whole].bounded() ? gathered(circuit, whole) : sum;
+  }
+  return sum;
 }
 
 }  // namespace
@@ -100,8 +142,8 @@ std::optional<Id> apply(Circuit& circuit, Operator op, Id left, Id right) {
   const dice::Bounds bounds = dice::apply(op, {a.low, a.high, false}, {b.low, b.high, false});
   if (!fits(bounds.low, bounds.high)) return std::nullopt;
   switch (op) {
-    case Operator::add: return gathered(circuit, circuit.sum({{left}, {right}}));
-    case Operator::subtract: return gathered(circuit, circuit.sum({{left}, {right, -1}}));
+    case Operator::add: return circuit.sum({{left}, {right}});
+    case Operator::subtract: return circuit.sum({{left}, {right, -1}});
     case Operator::maximum: return circuit.extreme(Kind::maximum, {{left}, {right}});
     case Operator::minimum: return circuit.extreme(Kind::minimum, {{left}, {right}});
     case Operator::both: return both(circuit, truth(circuit, left), truth(circuit, right));
@@ -143,36 +185,21 @@ Id choose(Circuit& circuit, Id condition, Id chosen, Id otherwise) {
     rest = circuit.sum({{condition, circuit[rest_a].low}});
   } else if (rest = circuit.select(condition, rest_a, rest_b); circuit[rest].kind == Kind::select) {
     if (const auto extreme = as_extreme(circuit, condition, chosen, otherwise)) return *extreme;
+    if (const auto extreme = as_guarded_extreme(circuit, condition, chosen, otherwise)) return *extreme;
     if (shared.empty()) return circuit.select(condition, chosen, otherwise);
   }
   shared.push_back({rest});
-  const Id whole = gathered(circuit, circuit.sum(shared, b.offset));
+  const Id whole = circuit.sum(shared, b.offset);
   return circuit[whole].bounded() ? whole : circuit.select(condition, chosen, otherwise);
 }
 
-Id gathered(Circuit& circuit, Id sum) {
-  if (circuit[sum].kind != Kind::sum) return sum;
-  // The places of a source are next to each other, in order.
-  for (std::size_t first = 0; first < circuit[sum].count; ++first) {
-    const Term front = circuit[circuit.operand(sum, first)];
-    if (front.kind != Kind::place || front.number != 0) continue;
-    const std::size_t size = circuit.sources()[front.source].size;
-    if (size < 2 || first + size > circuit[sum].count) continue;
-    if (circuit[circuit.operand(sum, first + size - 1)].order != front.order + size - 1) continue;
-
-    Operands parts = circuit.copy_operands(sum);
-    const auto reading = [&](const Operand& part) { return std::pair(circuit[part.id].table, part.times); };
-    const auto usual = reading(parts[first + size / 2]);
-    const auto is_usual = [&](const Operand& part) { return reading(part) == usual; };
-    if (2 * std::ranges::count_if(std::span(&parts[first], size), is_usual) <= static_cast<std::int64_t>(size))
-      continue;
-    for (std::size_t i = 0; i < size; ++i)
-      parts.push_back({circuit.place(front.source, i, usual.first), wrapped(0, -1, usual.second)});
-    parts.push_back({circuit.tally(front.source, usual.first), usual.second});
-    const Id whole = circuit.sum(parts, circuit[sum].number);
-    return circuit[whole].bounded() ? gathered(circuit, whole) : sum;
-  }
-  return sum;
+Id with_tallies(Circuit& circuit, Id root) {
+  return rewrite(circuit, root, [&](Id id, const auto& again) -> std::optional<Id> {
+    if (circuit[id].kind != Kind::sum) return std::nullopt;
+    Operands parts = circuit.copy_operands(id);
+    for (Operand& part : parts) part.id = again(part.id);
+    return gathered(circuit, circuit.remade(id, parts));
+  });
 }
 
 }  // namespace oddsmith::circuit

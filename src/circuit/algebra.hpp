@@ -22,7 +22,7 @@ std::optional<Id> apply(Circuit& circuit, Operator op, Id left, Id right);
 /// A select, with what both sides share taken out of it.
 Id choose(Circuit& circuit, Id condition, Id chosen, Id otherwise);
 
-/// Where a sum adds up something about every die of a source, makes that a tally.
-Id gathered(Circuit& circuit, Id sum);
+/// Wherever a sum adds up something about every die of a source, makes that a tally.
+Id with_tallies(Circuit& circuit, Id root);
 
 }  // namespace oddsmith::circuit

@@ -80,6 +80,7 @@ struct Term {
 
   [[nodiscard]] bool bounded() const { return low >= -largest_bound && high <= largest_bound; }
   [[nodiscard]] bool fixed() const { return low == high; }
+  [[nodiscard]] bool is_test() const { return kind == Kind::at_least_zero || kind == Kind::is_zero; }
   [[nodiscard]] bool reads_dice() const { return kind == Kind::place || kind == Kind::tally; }
 };
 

@@ -28,29 +28,30 @@ struct Instruction {
 
 /// Calls `each(value)`, where `value(a, b, c)` is what the instruction computes from the slots that it names. That
 /// lets one definition serve a single state and a loop over columns.
-template <class Each>
+template <class Lane, class Each>
 [[gnu::always_inline]] inline void with_action(const Circuit& circuit, const Instruction& step, Each each) {
   using enum Instruction::Action;
-  const Outcome number = step.number;
+  using Bits = std::make_unsigned_t<decltype(+Lane())>;
+  const Bits number = step.number;
   switch (step.action) {
-    case constant: return each([=](Outcome, Outcome, Outcome) { return number; });
-    case offset: return each([=](Outcome a, Outcome, Outcome) { return wrapped(a, 1, number); });
-    case add_times: return each([=](Outcome a, Outcome b, Outcome) { return wrapped(a, number, b); });
-    case at_least_zero: return each([](Outcome a, Outcome, Outcome) -> Outcome { return a >= 0; });
-    case is_zero: return each([](Outcome a, Outcome, Outcome) -> Outcome { return a == 0; });
-    case select: return each([](Outcome a, Outcome b, Outcome c) { return c ^ ((b ^ c) & -Outcome{a != 0}); });
-    case maximum: return each([](Outcome a, Outcome b, Outcome) { return a > b ? a : b; });
-    case minimum: return each([](Outcome a, Outcome b, Outcome) { return a < b ? a : b; });
-    case entry: return each([table = circuit.values(number).data()](Outcome a, Outcome, Outcome) { return table[a]; });
+    case constant: return each([=](Lane, Lane, Lane) -> Lane { return number; });
+    case offset: return each([=](Lane a, Lane, Lane) -> Lane { return a + number; });
+    case add_times: return each([=](Lane a, Lane b, Lane) -> Lane { return a + number * b; });
+    case at_least_zero: return each([](Lane a, Lane, Lane) -> Lane { return a >= 0; });
+    case is_zero: return each([](Lane a, Lane, Lane) -> Lane { return a == 0; });
+    case select: return each([](Lane a, Lane b, Lane c) -> Lane { return c ^ ((b ^ c) & -Lane{a != 0}); });
+    case maximum: return each([](Lane a, Lane b, Lane) { return a > b ? a : b; });
+    case minimum: return each([](Lane a, Lane b, Lane) { return a < b ? a : b; });
+    case entry: return each([table = circuit.values(number).data()](Lane a, Lane, Lane) -> Lane { return table[a]; });
     case binary:
-      return each([op = step.op](Outcome a, Outcome b, Outcome) {
+      return each([op = step.op](Lane a, Lane b, Lane) -> Lane {
         Outcome result = 0;
         return dice::try_apply(op, a, b, result) ? result : 0;
       });
   }
 }
 
-/// Turns terms that are not pending into instructions.
+/// Turns terms into instructions. A term that reads dice must be given a slot.
 class Compiler {
  public:
   explicit Compiler(const Circuit& circuit) : circuit_(circuit) {}
@@ -58,6 +59,10 @@ class Compiler {
   /// Starts a run of instructions at the end of `code`. Its first `inputs` slots are given.
   void start(std::size_t inputs) {
     slots_.clear();
+    next_ = inputs;
+  }
+  void start(std::size_t inputs, Marks given) {
+    slots_ = std::move(given);
     next_ = inputs;
   }
   /// The slot that will hold the term.

@@ -16,7 +16,7 @@ class Survey {
     for (const Id id : terms_under(circuit, root)) {
       const Term& term = circuit[id];
       if (term.reads_dice() && circuit.sources()[term.source].size > 1) note_input(id);
-      if (term.kind == Kind::at_least_zero || term.kind == Kind::is_zero) note_test(circuit.operand(id, 0));
+      if (term.is_test()) note_test(circuit.operand(id, 0));
       note_chain(id);
     }
   }
@@ -89,8 +89,7 @@ class Survey {
 };
 
 Id mirrored(Circuit& circuit, Id root) {
-  Marks marks;
-  return rewrite(circuit, marks, root, every_pending, [&](Id id, const auto&) -> std::optional<Id> {
+  return rewrite(circuit, root, [&](Id id, const auto&) -> std::optional<Id> {
     const Term term = circuit[id];
     if (!term.reads_dice()) return std::nullopt;
     const auto from_end = [&](Outcome, std::size_t face) { return circuit.values(term.table).rbegin()[face]; };

@@ -7,8 +7,6 @@ namespace {
 
 constexpr std::size_t most_questions = 64;
 
-bool is_test(Kind kind) { return kind == Kind::at_least_zero || kind == Kind::is_zero; }
-
 }  // namespace
 
 void Transition::reset(Event event) {
@@ -20,6 +18,13 @@ void Transition::reset(Event event) {
   first_steps_.clear();
   next_steps_.clear();
   rewritten_.clear();
+  frontiers_.clear();
+  settled_.clear();
+}
+
+std::size_t Transition::bytes() const {
+  return sizeof(Instruction) * compiler_.code.capacity() + 2 * sizeof(Step) * steps_.capacity() +
+         sizeof(Question) * questions_.capacity() + frontiers_.bytes() + settled_.bytes();
 }
 
 State Transition::operator()(State state, Outcome face) {
@@ -33,7 +38,8 @@ State Transition::operator()(State state, Outcome face) {
     Outcome* const slots = slots_.data();
     Outcome* written = slots + inputs;
     for (const Instruction& next : std::span(compiler_.code.data() + step.first_instruction, step.instructions)) {
-      with_action(circuit_, next, [&](auto value) { *written++ = value(slots[next.a], slots[next.b], slots[next.c]); });
+      with_action<Outcome>(circuit_, next,
+                           [&](auto value) { *written++ = value(slots[next.a], slots[next.b], slots[next.c]); });
     }
     circuit_.spend(15 + 2 * (step.instructions + step.outputs));
     const std::uint32_t* outputs = outputs_.data() + step.first_output;
@@ -52,10 +58,11 @@ std::uint32_t Transition::first_step(Id plan, std::size_t inputs) {
   const auto change = [&](Id id, const auto& again) -> std::optional<Id> {
     const Kind kind = circuit_[id].kind;
     if (circuit_[id].reads_dice()) return learn(id);
-    if (is_test(kind)) return circuit_.test(kind, hardened(again(circuit_.operand(id, 0))));
+    if (circuit_[id].is_test()) return circuit_.test(kind, hardened(again(circuit_.operand(id, 0))));
     return std::nullopt;
   };
-  const Id rest = rewrite(circuit_, rewritten_, plan, event_.sources, change);
+  const auto touches = [&](Id id) { return (circuit_[id].sources & event_.sources) != 0; };
+  const Id rest = rewrite(circuit_, rewritten_, plan, touches, change);
   // States merge between faces, so that is where it pays to drop what no longer matters.
   return first_steps_.set(plan, add_step(rest, inputs, event_.type != Event::Type::deal));
 }
@@ -94,17 +101,17 @@ std::uint32_t Transition::next_step(std::uint32_t from, std::uint64_t answers, s
   std::uint32_t& next = next_steps_[{from, answers}];
   if (next == 0) {
     const Step step = steps_[from];
-    answered_.clear();
+    settled_.start();
     for (const Question& question : std::span(questions_).subspan(step.first_question, step.questions)) {
       const Id settled = (answers >> question.bit & 1) != 0 ? question.if_yes : question.if_no;
-      if (settled != question.term) answered_.set(question.term, settled);
+      if (settled != question.term) settled_.given.set(question.term, settled);
     }
     const auto change = [&](Id id, const auto& again) {
-      const auto* settled = answered_.find(id);
+      const auto* settled = settled_.given.find(id);
       return settled != nullptr ? std::optional(again(*settled)) : std::nullopt;
     };
-    visited_.clear();
-    next = add_step(rewrite(circuit_, visited_, step.term, every_pending, change), inputs, false);
+    const auto touches = [&](Id id) { return frontiers_.of(id) != 0; };
+    next = add_step(rewrite(circuit_, settled_, step.term, touches, change), inputs, false);
   }
   steps_[from].last_answers = answers;
   return steps_[from].last_next = next;
@@ -114,13 +121,15 @@ std::uint32_t Transition::add_step(Id term, std::size_t inputs, bool ask_bounds)
   Step step{.term = term};
   step.first_question = questions_.size();
   wanted_.clear();
-  visited_.clear();
-  find_questions(term, ask_bounds);
-  step.questions = questions_.size() - step.first_question;
-  if (step.questions == 0) {
-    visited_.clear();
-    step.term = circuit_[term].pending ? lift(term) : new_slot(term);
+  for (const Id id : frontiers_.terms(frontiers_.of(term))) {
+    if (circuit_[id].kind == Kind::select && !circuit_[circuit_.operand(id, 0)].pending) {
+      ask(id, circuit_.operand(id, 0), circuit_.operand(id, 1), circuit_.operand(id, 2));
+    } else if (ask_bounds && circuit_[id].is_test()) {
+      ask_about_bounds(id);
+    }
   }
+  step.questions = questions_.size() - step.first_question;
+  if (step.questions == 0) step.term = frontiers_.lift(term, wanted_);
 
   step.first_instruction = compiler_.code.size();
   step.first_output = outputs_.size();
@@ -135,24 +144,10 @@ std::uint32_t Transition::add_step(Id term, std::size_t inputs, bool ask_bounds)
   return steps_.size() - 1;
 }
 
-void Transition::find_questions(Id id, bool ask_bounds) {
-  if (!circuit_[id].pending || circuit_[id].reads_dice() || visited_.find(id) != nullptr) return;
-  visited_.set(id, 0);
-  circuit_.spend(5);
-  const Kind kind = circuit_[id].kind;
-  if (kind == Kind::select && !circuit_[circuit_.operand(id, 0)].pending) {
-    ask(id, circuit_.operand(id, 0), circuit_.operand(id, 1), circuit_.operand(id, 2));
-  } else if (ask_bounds && is_test(kind)) {
-    ask_about_bounds(id);
-  }
-  for (std::size_t i = 0; i < circuit_[id].count; ++i) find_questions(circuit_.operand(id, i), ask_bounds);
-}
-
 /// Asks whether the known part of a sum is already so far from 0 that the rest cannot change a test of it.
 void Transition::ask_about_bounds(Id test) {
   const Id sum = circuit_.operand(test, 0);
-  // Known operands come first. A bounded sum has been tried against its bounds, but its known part may still vary.
-  if (circuit_[sum].kind != Kind::sum || circuit_[circuit_.operand(sum, 0)].pending) return;
+  if (circuit_[sum].kind != Kind::sum) return;
   Operands known;
   Operands rest;
   for (const Operand& part : circuit_.operands(sum)) (circuit_[part.id].pending ? rest : known).push_back(part);
@@ -171,38 +166,6 @@ void Transition::ask(Id term, Id test, Id if_yes, Id if_no) {
   if (bit == most_questions) return;
   if (bit == wanted_.size()) wanted_.push_back(test);
   questions_.push_back({term, static_cast<std::uint32_t>(bit), if_yes, if_no});
-}
-
-Id Transition::new_slot(Id value) {
-  wanted_.push_back(value);
-  return circuit_.slot(wanted_.size());
-}
-
-/// Puts each known operand of a pending term in a slot of its own. The known operands of a sum or an extreme share one.
-Id Transition::lift(Id id) {
-  if (circuit_[id].reads_dice()) return id;
-  if (const auto* known = visited_.find(id)) return *known;
-  const Kind kind = circuit_[id].kind;
-  const bool gathers = kind == Kind::sum || kind == Kind::maximum || kind == Kind::minimum;
-  Operands known;
-  Operands parts;
-  bool same = true;
-  for (std::size_t i = 0; i < circuit_[id].count; ++i) {
-    const Operand part = circuit_.operands(id)[i];
-    if (circuit_[part.id].pending) {
-      parts.push_back({lift(part.id), part.times});
-      same &= parts.back().id == part.id;
-    } else if (gathers) {
-      known.push_back(part);
-    } else {
-      parts.push_back({circuit_[part.id].kind == Kind::constant ? part.id : new_slot(part.id)});
-      same &= parts.back().id == part.id;
-    }
-  }
-  if (known.empty()) return visited_.set(id, same ? id : circuit_.remade(id, parts));
-  const bool is_constant = known.size() == 1 && circuit_[known[0].id].kind == Kind::constant;
-  parts.insert(parts.begin(), {is_constant ? known[0].id : new_slot(circuit_.remade(id, known))});
-  return visited_.set(id, kind == Kind::sum ? circuit_.sum(parts) : circuit_.extreme(kind, parts));
 }
 
 }  // namespace oddsmith::circuit

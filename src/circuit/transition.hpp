@@ -7,50 +7,9 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "circuit/code.hpp"
+#include "circuit/frontier.hpp"
 
 namespace oddsmith::circuit {
-
-/// A plan, and then its slots from the first. Slot 0 is for the face in a `show`.
-using State = std::span<const Outcome>;
-
-inline Id plan_of(State state) { return static_cast<Id>(state[0]); }
-
-/// Numbers states in the order in which they are first seen.
-class States {
- public:
-  std::uint32_t add(State state) {
-    std::uint64_t hash = 0;
-    for (const Outcome cell : state) hash = (hash + cell) * 0x9e3779b97f4a7c15;
-    // States with one plan have one length.
-    const std::uint32_t number = numbers_.find_or_add(hash ^ hash >> 32, [&](std::uint32_t known) {
-      const Outcome* other = &cells_[starts_[known]];
-      return std::ranges::all_of(state, [&](Outcome cell) { return cell == *other++; });
-    });
-    if (number + 1 == starts_.size()) {
-      for (const Outcome cell : state) cells_.push_back(cell);
-      starts_.push_back(cells_.size());
-    }
-    return number;
-  }
-
-  /// Valid until the next `add`.
-  State operator[](std::uint32_t number) const {
-    return {cells_.data() + starts_[number], cells_.data() + starts_[number + 1]};
-  }
-  [[nodiscard]] std::size_t size() const { return numbers_.size(); }
-  [[nodiscard]] std::size_t bytes() const { return 8 * (cells_.capacity() + starts_.capacity()) + numbers_.bytes(); }
-
-  void clear() {
-    cells_.clear();
-    starts_.resize(1);
-    numbers_.clear();
-  }
-
- private:
-  std::vector<Outcome> cells_;
-  std::vector<std::size_t> starts_{0};
-  Interner numbers_;
-};
 
 /// Something that is learnt about the dice. Tables list the faces that are still open, the current one first.
 struct Event {
@@ -68,12 +27,14 @@ struct Event {
 /// Takes states across one event.
 class Transition {
  public:
-  explicit Transition(Circuit& circuit) : circuit_(circuit), compiler_(circuit) {}
+  explicit Transition(Circuit& circuit) : circuit_(circuit), compiler_(circuit), frontiers_(circuit) {}
 
   void reset(Event event);
 
   /// The next state, valid until the next call. For a `show`, `face` is a place in the source's tables.
   State operator()(State state, Outcome face = 0);
+
+  [[nodiscard]] std::size_t bytes() const;
 
  private:
   /// Which way a term goes depends only on the slots, so states that answer differently can have different plans.
@@ -102,11 +63,8 @@ class Transition {
   std::uint32_t add_step(Id term, std::size_t inputs, bool ask_bounds);
   Id learn(Id input);
   Id hardened(Id difference);
-  void find_questions(Id id, bool ask_bounds);
   void ask_about_bounds(Id test);
   void ask(Id term, Id test, Id if_yes, Id if_no);
-  Id lift(Id id);
-  Id new_slot(Id value);
 
   Circuit& circuit_;
   Event event_;
@@ -118,9 +76,9 @@ class Transition {
   boost::unordered_flat_map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t> next_steps_;
 
   Marks rewritten_;
-  Marks visited_;
-  Marks answered_;
-  std::vector<Id> wanted_;  ///< The outputs of the step that is being made.
+  Frontiers frontiers_;
+  FrontierMarks settled_{frontiers_};  ///< Given what replaces each term whose question was answered.
+  std::vector<Id> wanted_;             ///< The outputs of the step that is being made.
   std::vector<Outcome> slots_;
   std::vector<Outcome> result_;
 };

@@ -110,6 +110,13 @@ Value sort(const Call& call) {
   });
 }
 
+Value faces(const Call& call) {
+  return reordered(call, [](std::vector<Outcome>& items) {
+    std::ranges::sort(items);
+    items.erase(std::unique(items.begin(), items.end()), items.end());
+  });
+}
+
 /// The pool of the same size with `change` applied to each die.
 template <class Change>
 Value each_die(const Call& call, Change change) {
@@ -235,7 +242,7 @@ Value steps(const Call& call) {
   return Value(call.operations.graph.steps(call.arguments[0].die(), call.where));
 }
 
-constexpr std::array<Builtin, 21> builtins{{
+constexpr std::array<Builtin, 22> builtins{{
     {"absolute _", "?", pairwise<Operator::distance>},
     {"_ contains _", "?n", contains},
     {"count _ in _", "s?", count},
@@ -252,6 +259,7 @@ constexpr std::array<Builtin, 21> builtins{{
     {"best of _ and _", "dd+", best},
     {"draw _ from _", "n?", draw},
     {"explode _ on _", "ds", explode_on},
+    {"faces in _", "s", faces},
     {"pool _ and _", "dd+", pool},
     {"reroll _ on _", "ds", reroll},
     {"reroll _ once on _", "ds", reroll_once},

@@ -15,30 +15,22 @@ struct Definition {
 
 constexpr std::array<Definition, 4> definitions{{
     {"largest set in _", R"(function: largest set in ROLL:s {
-       BEST: 0  SIZE: 0  LAST: 1@ROLL
-       loop FACE over [sort ROLL] {
-         if FACE = LAST { SIZE: SIZE + 1 } else { SIZE: 1 }
-         if SIZE > BEST { BEST: SIZE }
-         LAST: FACE
-       }
+       BEST: 0
+       loop FACE over [faces in ROLL] { if (ROLL = FACE) > BEST { BEST: ROLL = FACE } }
        result: BEST
      })"},
     {"longest run in _", R"(function: longest run in ROLL:s {
-       BEST: 0  RUN: 0  LAST: 0
-       loop FACE over [sort ROLL] {
-         if RUN = 0 | FACE > LAST + 1 | FACE < LAST - 1 { RUN: 1 } else if FACE != LAST { RUN: RUN + 1 }
+       BEST: 0  RUN: 0
+       loop FACE over [faces in ROLL] {
+         RUN: RUN + 1
          if RUN > BEST { BEST: RUN }
-         LAST: FACE
+         if !(ROLL = FACE + 1) { RUN: 0 }
        }
        result: BEST
      })"},
     {"sets of _ in _", R"(function: sets of WANTED:n in ROLL:s {
-       SETS: 0  SIZE: 0  LAST: 1@ROLL
-       loop FACE over [sort ROLL] {
-         if FACE = LAST { SIZE: SIZE + 1 } else { SIZE: 1 }
-         SETS: SETS + (SIZE = WANTED)
-         LAST: FACE
-       }
+       SETS: 0
+       loop FACE over [faces in ROLL] { SETS: SETS + (WANTED > 0 & (ROLL = FACE) >= WANTED) }
        result: SETS
      })"},
     {"unique _", R"(function: unique ROLL:s {

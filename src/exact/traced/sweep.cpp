@@ -1,13 +1,12 @@
 #include "exact/traced/sweep.hpp"
 
 #include <bit>
+#include <numeric>
 
 namespace oddsmith::exact {
 namespace {
 
 using circuit::Event;
-
-constexpr std::uint64_t longest_row = 1024;
 
 /// The dice with their bands for faces. `faces` descend, and `bands` has the band of each.
 template <class W>
@@ -27,6 +26,39 @@ Dice<W> banded(const Dice<W>& dice, std::span<const Outcome> faces, std::span<co
   return {dice.count, std::make_shared<Table<W>>(std::move(table)), std::move(cards)};
 }
 
+template <class W>
+std::size_t bytes_of(const std::vector<W>& row) {
+  return row.empty() ? 0 : row.size() * (sizeof(W) + heap_bytes(row[row.size() / 2]));
+}
+
+/// The first band from which two dice have the same weights, if they end alike.
+template <class W>
+std::optional<std::uint32_t> alike_from(const Table<W>& a, const Table<W>& b) {
+  std::size_t i = a.size();
+  std::size_t j = b.size();
+  while (i > 0 && j > 0 && a.outcomes[i - 1] == b.outcomes[j - 1] && a.weights[i - 1] == b.weights[j - 1]) --i, --j;
+  if (j == b.size()) return std::nullopt;
+  return std::max(i > 0 ? a.outcomes[i - 1] + 1 : 0, j > 0 ? b.outcomes[j - 1] + 1 : 0);
+}
+
+constexpr auto add_doubles = [](Real& sum, const Real& a, const Real& b) {
+  sum = Real::from_parts(sum.significand() + a.significand() * b.significand(), 0);
+};
+
+bool fit_doubles(const Arguments<Real>& arguments) {
+  double range = 0;
+  for (const auto& pool : arguments) {
+    for (const Dice<Real>& dice : pool) {
+      // Dice that are still to be dealt count as 1 each.
+      const double most = (dice.die->total + Real(1.0)).log();
+      range += static_cast<double>(dice.count) * std::max(most, -std::ranges::min(dice.die->weights).log());
+      if (dice.dealt())
+        range += static_cast<double>(dice.count) * std::log(std::reduce(dice.cards.begin(), dice.cards.end(), 1.0));
+    }
+  }
+  return range < 650;
+}
+
 }  // namespace
 
 template <class W>
@@ -44,7 +76,9 @@ Sweep<W>::Sweep(circuit::Trace& trace, const Arguments<W>& arguments, const circ
     for (const Dice<W>& dice : arguments[i])
       groups.push_back(banded(dice, circuit_.sources()[i].faces, schedule_.bands[i]));
     dealers_.push_back(std::make_unique<Dealer<W>>(groups, false, circuit_.budget()));
+    add_groups(i);
   }
+  if constexpr (!is_exact<W>) in_doubles_ = fit_doubles(arguments);
   add_stages();
   take_.reset({});
   const Outcome root = schedule_.root;
@@ -53,20 +87,56 @@ Sweep<W>::Sweep(circuit::Trace& trace, const Arguments<W>& arguments, const circ
 }
 
 template <class W>
+void Sweep<W>::add_groups(std::size_t argument) {
+  const std::vector<Dice<W>>& pool = banded_[argument];
+  std::vector<Group>& groups = groups_.emplace_back(pool.size());
+  for (std::size_t later = pool.size(); later-- > 0;) {
+    Group& group = groups[later];
+    group.digit.radix += pool[later].count;
+    for (std::size_t earlier = 0; earlier < later && !pool[later].dealt(); ++earlier) {
+      const std::uint32_t band =
+          pool[earlier].dealt() ? none : alike_from(*pool[earlier].die, *pool[later].die).value_or(none);
+      if (band < group.joins_at) group.joins = earlier, group.joins_at = band;
+    }
+    if (group.joins_at != none) groups[group.joins].digit.radix += group.digit.radix - 1;
+  }
+}
+
+template <class W>
 void Sweep<W>::add_stages() {
-  std::vector<std::uint64_t> first_strides(arguments_.size());
   for (const circuit::Schedule::Stage& plan : schedule_.stages) {
-    std::uint64_t counts = plan.opens != 0;
-    for (circuit::Set rest = plan.opens; rest != 0 && plan.take.type == Event::Type::deal; rest &= rest - 1) {
-      first_strides[std::countr_zero(rest)] = counts;
-      for (const Dice<W>& dice : arguments_[std::countr_zero(rest)]) counts *= dice.count + 1;
+    const std::size_t first = stages_.size();
+    for (std::size_t i = 0; i < groups_[plan.argument].size(); ++i) {
+      const bool has_band = std::ranges::binary_search(banded_[plan.argument][i].die->outcomes, plan.band);
+      if (has_band && plan.band < groups_[plan.argument][i].joins_at)
+        stages_.push_back({&plan, i, stages_.size() == first, false});
     }
-    std::uint64_t stride = first_strides[plan.argument];
-    for (std::size_t group = 0; group < arguments_[plan.argument].size(); ++group) {
-      const std::uint64_t radix = arguments_[plan.argument][group].count + 1;
-      stages_.push_back({&plan, group, stride, radix, std::exchange(counts, 0)});
-      stride *= radix;
+    stages_.back().closes = true;
+  }
+}
+
+/// Brings the counts of dice left up to date, at the first stage of a plan.
+template <class W>
+void Sweep<W>::count_dice_left() {
+  const circuit::Schedule::Stage& plan = *stages_[stage_].plan;
+  if (plan.opens != 0) {
+    std::uint64_t all = 0;
+    counts_ = 1;
+    for (circuit::Set rest = plan.opens; rest != 0; rest &= rest - 1) {
+      const std::size_t argument = std::countr_zero(rest);
+      for (std::size_t i = 0; i < groups_[argument].size(); ++i) {
+        Digit& digit = groups_[argument][i].digit;
+        digit.stride = std::exchange(counts_, counts_ * digit.radix);
+        all += digit.stride * arguments_[argument][i].count;
+      }
     }
+    for (Entry& entry : entries_) entry.left = all;
+  }
+  const std::vector<Group>& groups = groups_[plan.argument];
+  for (auto group = groups.rbegin(); group != groups.rend(); ++group) {
+    if (group->joins_at != plan.band) continue;
+    const std::uint64_t shift = group->digit.stride - groups[group->joins].digit.stride;
+    for (Entry& entry : entries_) entry.left -= group->digit.of(entry.left) * shift;
   }
 }
 
@@ -74,11 +144,10 @@ template <class W>
 void Sweep<W>::open_stage() {
   const Stage& stage = stages_[stage_];
   const circuit::Schedule::Stage& plan = *stage.plan;
-  take_.reset(plan.take);
-  close_.reset(plan.close);
-  if (stage.opens != 0) {
-    counts_ = stage.opens;
-    for (Entry& entry : entries_) entry.left = counts_ - 1;
+  if (stage.opens) {
+    take_.reset(plan.take);
+    close_.reset(plan.close);
+    count_dice_left();
   }
   links_.assign(states_.size(), {});
   spent_before_stage_ = spent_;
@@ -90,19 +159,18 @@ void Sweep<W>::open_stage() {
     const Table<W>& die = *banded_[plan.argument][0].die;
     shown_.resize(die.size());
     for (std::size_t face = 0; face < bands.size(); ++face) {
-      shown_[bands[face]] = {descending_ ? face : bands.size() - 1 - face, die.weights[bands[face]]};
+      shown_[bands[face]] = {descending_ ? face : bands.size() - 1 - face, stored(die.weights[bands[face]])};
     }
     moves_ = 1.0 * entries_.size() * die.size();
     steps_per_move_ = std::max(steps_per_move_, 30.0);
     return;
   }
-  ways_.resize(stage.radix);
-  for (std::vector<W>& row : ways_) row.clear();
+  prepare_ways();
   const std::size_t stride = entries_.size() / 64 + 1;
   for (std::size_t i = 0; i < entries_.size(); i += stride) {
     const bool reads = (circuit_[circuit::plan_of(states_[entries_[i].state])].sources & plan.take.sources) != 0;
     const auto [least, most] =
-        dealers_[plan.argument]->options(stage.group, plan.band, entries_[i].left / stage.stride % stage.radix);
+        dealers_[plan.argument]->options(stage.group, plan.band, group().digit.of(entries_[i].left));
     moves_ += stride * (reads ? most - least + 1.0 : 1.0);
   }
 }
@@ -118,7 +186,10 @@ void Sweep<W>::close_stage() {
   homes_.clear();
   rows_.clear();
   strays_.clear();
-  if (++stage_ < stages_.size()) open_stage();
+  if (++stage_ < stages_.size()) return open_stage();
+  if constexpr (!is_exact<W>) {
+    for (Entry& entry : entries_) entry.weight = Real(entry.weight.significand(), entry.weight.exponent());
+  }
 }
 
 template <class W>
@@ -157,21 +228,53 @@ void Sweep<W>::charge_memory() {
   memory_.resize(states_.bytes() + next_states_.bytes() + sizeof(Links) * links_.capacity() +
                  (sizeof(Entry) + weights) * (entries_.capacity() + next_entries_.capacity()) +
                  sizeof(Home) * homes_.capacity() + sizeof(none) * rows_.capacity() + 32 * strays_.bucket_count() +
-                 sizeof(Footstep) * trails_.capacity());
+                 sizeof(Footstep) * trails_.capacity() + ways_bytes_ + take_.bytes() + close_.bytes());
+}
+
+template <class W>
+W Sweep<W>::stored(W weight) const {
+  if constexpr (!is_exact<W>) {
+    if (in_doubles_) return Real::from_parts(weight.value(), 0);
+  }
+  return weight;
+}
+
+template <class W>
+void Sweep<W>::prepare_ways() {
+  const Stage& stage = stages_[stage_];
+  Dealer<W>& dealer = *dealers_[stage.plan->argument];
+  Ways& ways = group().ways;
+  rests_.assign(group().digit.radix, W());
+  const auto [least, most] = dealer.options(stage.group, stage.plan->band, 1);
+  const W of_one = most == 0 ? W() : dealer.ways(stage.group, stage.plan->band, 1, 1);
+  const bool is_dealt = arguments_[stage.plan->argument][stage.group].dealt();
+  if (!is_dealt && !ways.rows.empty() && ways.of_one == of_one && ways.forced == (least != 0)) return;
+  for (const std::vector<W>& row : ways.rows) ways_bytes_ -= bytes_of(row);
+  ways = {of_one, least != 0, std::vector<std::vector<W>>(group().digit.radix)};
 }
 
 template <class W>
 const std::vector<W>& Sweep<W>::ways(std::int64_t left) {
-  std::vector<W>& row = ways_[left];
-  if (!row.empty()) return row;
   const Stage& stage = stages_[stage_];
+  std::vector<W>& row = group().ways.rows[left];
+  if (!row.empty()) return row;
   Dealer<W>& dealer = *dealers_[stage.plan->argument];
   const auto [least, most] = dealer.options(stage.group, stage.plan->band, left);
   row.reserve(most - least + 1);
-  for (std::int64_t taken = least; taken <= most; ++taken)
-    row.push_back(dealer.ways(stage.group, stage.plan->band, left, taken));
+  for (std::int64_t taken = least; taken <= most; ++taken) {
+    row.push_back(stored(dealer.ways(stage.group, stage.plan->band, left, taken)));
+  }
+  ways_bytes_ += bytes_of(row);
   circuit_.spend((5 + 4 * words(row.back())) * row.size());
   return row;
+}
+
+template <class W>
+const W& Sweep<W>::rest(std::int64_t left) {
+  const Stage& stage = stages_[stage_];
+  if (rests_[left].is_zero())
+    rests_[left] = stored(dealers_[stage.plan->argument]->rest(stage.group, stage.plan->band, left));
+  return rests_[left];
 }
 
 template <class W>
@@ -194,8 +297,7 @@ template <class W>
 std::uint32_t Sweep<W>::find_closed(std::uint32_t state) {
   const Stage& stage = stages_[stage_];
   const circuit::State before = states_[state];
-  const bool closes = stage.group + 1 == arguments_[stage.plan->argument].size() &&
-                      (circuit_[circuit::plan_of(before)].sources & stage.plan->close.sources) != 0;
+  const bool closes = stage.closes && (circuit_[circuit::plan_of(before)].sources & stage.plan->close.sources) != 0;
   return links_[state].closed = add_next(closes ? close_(before) : before);
 }
 
@@ -203,7 +305,9 @@ template <class W>
 std::uint32_t& Sweep<W>::find_entry(std::uint32_t state, std::uint64_t left) {
   Home& home = homes_[state];
   if (home.first == none || next_entries_[home.first].left == left) return home.first;
-  if (counts_ > longest_row || rows_.size() > none / 2) return strays_.try_emplace({state, left}, none).first->second;
+  // Rows stop where they would be mostly empty.
+  const std::size_t most_cells = std::min<std::size_t>(none / 2, 64 * (entries_.size() + 512));
+  if (counts_ > most_cells - rows_.size()) return strays_.try_emplace({state, left}, none).first->second;
   home.row = rows_.size();
   rows_.resize(rows_.size() + counts_, none);
   rows_[home.row + next_entries_[home.first].left] = home.first;
@@ -211,18 +315,28 @@ std::uint32_t& Sweep<W>::find_entry(std::uint32_t state, std::uint64_t left) {
 }
 
 template <class W>
-[[gnu::always_inline]] inline void Sweep<W>::deposit(const Entry& from, std::uint32_t state, std::uint64_t left,
-                                                     std::uint32_t taken, const W& factor) {
-  const std::uint32_t row = homes_[state].row;
-  std::uint32_t& place = row != none ? rows_[row + left] : find_entry(state, left);
-  if (place != none) return add_product(next_entries_[place].weight, from.weight, factor);
-  place = next_entries_.size();
+std::uint32_t Sweep<W>::add_entry(const Entry& from, std::uint32_t state, std::uint64_t left, std::uint32_t taken) {
   std::uint32_t trail = from.trail;
   if (keeps_trails_ && taken != none) {
     trail = trails_.size();
     trails_.push_back({from.trail, static_cast<std::uint32_t>(stage_), taken});
   }
-  next_entries_.push_back({state, trail, left, from.weight * factor});
+  next_entries_.push_back({state, trail, left, W()});
+  circuit_.spend(10);
+  return next_entries_.size() - 1;
+}
+
+template <class W>
+void Sweep<W>::deposit(const Entry& from, std::uint32_t state, std::uint64_t left, std::uint32_t taken,
+                       const W& factor) {
+  const std::uint32_t row = homes_[state].row;
+  std::uint32_t& place = row != none ? rows_[row + left] : find_entry(state, left);
+  if (place == none) place = add_entry(from, state, left, taken);
+  W& sum = next_entries_[place].weight;
+  if constexpr (!is_exact<W>) {
+    if (in_doubles_) return add_doubles(sum, from.weight, factor);
+  }
+  add_product(sum, from.weight, factor);
 }
 
 template <class W>
@@ -230,25 +344,46 @@ void Sweep<W>::deal(const Entry& entry) {
   const Stage& stage = stages_[stage_];
   const circuit::Schedule::Stage& plan = *stage.plan;
   Dealer<W>& dealer = *dealers_[plan.argument];
-  const auto closed = [&](std::uint32_t state) {
-    return links_[state].closed != none ? links_[state].closed : find_closed(state);
-  };
-  const auto dice = static_cast<std::int64_t>(entry.left / stage.stride % stage.radix);
-  std::uint32_t state = entry.state;
+  const Digit digit = group().digit;
+  const std::int64_t dice = digit.of(entry.left);
+  const std::uint32_t state = entry.state;
   if (dice == 0 || (circuit_[circuit::plan_of(states_[state])].sources & plan.take.sources) == 0) {
     // Nothing depends on these dice any more, so they fall where they may.
     circuit_.spend(15);
-    return deposit(entry, closed(state), entry.left - dice * stage.stride, none,
-                   dice == 0 ? weight_of<W>(1) : dealer.rest(stage.group, plan.band, dice));
+    return deposit(entry, closed(state), entry.left - dice * digit.stride, dice == 0 ? none : anywhere + dice,
+                   rest(dice));
   }
   const auto [least, most] = dealer.options(stage.group, plan.band, dice);
   const std::vector<W>& row = ways(dice);
   circuit_.spend(15 + most + (2 + product_steps(entry.weight, row.back()) * (is_exact<W> ? 4 : 1)) * row.size());
-  for (std::int64_t taken = 0;; ++taken) {
-    if (taken >= least)
-      deposit(entry, closed(state), entry.left - taken * stage.stride, taken == 0 ? none : taken, row[taken - least]);
-    if (taken == most) return;
-    state = links_[state].dealt != none ? links_[state].dealt : find_dealt(state);
+  if constexpr (!is_exact<W>) {
+    if (in_doubles_) return spread(entry, row, least, add_doubles);
+  }
+  spread(entry, row, least, [](W& sum, const W& a, const W& b) { add_product(sum, a, b); });
+}
+
+/// Lets one die after another take the band.
+template <class W>
+template <class AddProduct>
+void Sweep<W>::spread(const Entry& entry, std::span<const W> ways, std::int64_t least, AddProduct add) {
+  const auto dealt = [&](std::uint32_t state) {
+    return links_[state].dealt != none ? links_[state].dealt : find_dealt(state);
+  };
+  const std::uint64_t stride = group().digit.stride;
+  const W weight = entry.weight;
+  std::uint32_t state = entry.state;
+  for (std::int64_t taken = 0; taken < least; ++taken) state = dealt(state);
+  std::uint64_t left = entry.left - least * stride;
+  for (const W* way = ways.data();; ++way, left -= stride, state = dealt(state)) {
+    const std::uint32_t row = links_[state].row;
+    if (const std::uint32_t place = row != none ? rows_[row + left] : none; place != none) [[likely]] {
+      add(next_entries_[place].weight, weight, *way);
+    } else {
+      const std::uint32_t taken = least + (way - ways.data());
+      deposit(entry, closed(state), left, taken == 0 ? none : taken, *way);
+      links_[state].row = homes_[links_[state].closed].row;
+    }
+    if (way == &ways.back()) return;
   }
 }
 
@@ -257,7 +392,7 @@ void Sweep<W>::show(const Entry& entry) {
   const circuit::Schedule::Stage& plan = *stages_[stage_].plan;
   const circuit::State state = states_[entry.state];
   if ((circuit_[circuit::plan_of(state)].sources & plan.take.sources) == 0) {
-    return deposit(entry, add_next(state), 0, none, arguments_[plan.argument][0].die->total);
+    return deposit(entry, add_next(state), 0, anywhere + 1, stored(arguments_[plan.argument][0].die->total));
   }
   for (std::uint32_t band = 0; band < shown_.size(); ++band) {
     deposit(entry, add_next(take_(state, shown_[band].first)), 0, band, shown_[band].second);
@@ -273,37 +408,33 @@ std::optional<Outcome> Sweep<W>::number(std::size_t which) const {
 template <class W>
 void Sweep<W>::witness(std::size_t which, std::vector<std::vector<Outcome>>& rolls) const {
   rolls.resize(arguments_.size());
-  for (std::size_t argument = 0; argument < rolls.size(); ++argument) {
-    std::vector<Outcome>& roll = rolls[argument];
-    const std::vector<Outcome>& faces = circuit_.sources()[argument].faces;
-    const std::vector<std::uint32_t>& bands = schedule_.bands[argument];
-    roll.clear();
-    for (std::size_t group = 0; group < arguments_[argument].size(); ++group) {
-      const Dice<W>& dice = arguments_[argument][group];
-      const std::vector<Outcome>& outcomes = dice.die->outcomes;
-      const std::size_t end = roll.size() + dice.count;
-      const auto take = [&](std::int64_t count, std::ptrdiff_t from, std::ptrdiff_t step) {
-        for (; count > 0; from += step) {
-          const std::int64_t here = dice.dealt() ? std::min(count, dice.cards[from]) : count;
-          roll.insert(roll.end(), here, outcomes[from]);
-          count -= here;
-        }
-      };
-      for (std::uint32_t at = entries_[which].trail; at != none; at = trails_[at].previous) {
-        const Stage& stage = stages_[trails_[at].stage];
-        if (stage.plan->argument != argument || stage.group != group) continue;
-        const bool is_show = stage.plan->take.type == Event::Type::show;
-        const std::uint32_t band = is_show ? trails_[at].taken : stage.plan->band;
-        const auto past = std::ranges::partition_point(
-            bands, [&](std::uint32_t other) { return descending_ ? other <= band : other >= band; });
-        const Outcome lowest = faces[past - bands.begin() - 1];
-        take(is_show ? 1 : trails_[at].taken, std::ranges::lower_bound(outcomes, lowest) - outcomes.begin(), 1);
+  for (std::vector<Outcome>& roll : rolls) roll.clear();
+  for (std::uint32_t at = entries_[which].trail; at != none; at = trails_[at].previous) {
+    const circuit::Schedule::Stage& plan = *stages_[trails_[at].stage].plan;
+    const Dice<W>& dice = arguments_[plan.argument][stages_[trails_[at].stage].group];
+    const std::vector<Outcome>& outcomes = dice.die->outcomes;
+    const auto take = [&](std::int64_t count, std::ptrdiff_t from, std::ptrdiff_t step) {
+      for (; count > 0; from += step) {
+        const std::int64_t here = dice.dealt() ? std::min(count, dice.cards[from]) : count;
+        rolls[plan.argument].insert(rolls[plan.argument].end(), here, outcomes[from]);
+        count -= here;
       }
-      // Dice that no longer mattered take the faces that come last, where there is sure to be room for them.
-      take(end - roll.size(), descending_ ? 0 : std::ssize(outcomes) - 1, descending_ ? 1 : -1);
+    };
+    const std::uint32_t taken = trails_[at].taken;
+    if (taken >= anywhere) {
+      // There is sure to be room among the faces that come last.
+      take(taken - anywhere, descending_ ? 0 : std::ssize(outcomes) - 1, descending_ ? 1 : -1);
+      continue;
     }
-    std::ranges::sort(roll, std::greater{});
+    const bool is_show = plan.take.type == Event::Type::show;
+    const std::uint32_t band = is_show ? taken : plan.band;
+    const std::vector<std::uint32_t>& bands = schedule_.bands[plan.argument];
+    const auto past = std::ranges::partition_point(
+        bands, [&](std::uint32_t other) { return descending_ ? other <= band : other >= band; });
+    const Outcome lowest = circuit_.sources()[plan.argument].faces[past - bands.begin() - 1];
+    take(is_show ? 1 : taken, std::ranges::lower_bound(outcomes, lowest) - outcomes.begin(), 1);
   }
+  for (std::vector<Outcome>& roll : rolls) std::ranges::sort(roll, std::greater{});
 }
 
 template class Sweep<Real>;

@@ -7,13 +7,9 @@
 
 #include "circuit/schedule.hpp"
 #include "circuit/trace.hpp"
-#include "exact/dealer.hpp"
+#include "exact/odometer.hpp"
 
 namespace oddsmith::exact {
-
-/// The groups of each argument of a call. One that is read as a total is one die.
-template <class W>
-using Arguments = std::vector<std::vector<Dice<W>>>;
 
 template <class W>
 class Sweep {
@@ -41,13 +37,36 @@ class Sweep {
 
  private:
   static constexpr std::uint32_t none = -1;
+  /// Added to the dice taken where they may take any face that is left.
+  static constexpr std::uint32_t anywhere = 1U << 31;
+
+  /// The count of dice left is one number, with a digit for each group.
+  struct Digit {
+    std::uint64_t stride = 0;
+    std::uint64_t radix = 1;
+    [[nodiscard]] std::int64_t of(std::uint64_t left) const { return static_cast<std::int64_t>(left / stride % radix); }
+  };
+
+  /// The weights of dealing a band to one group, by the dice that it has left. Fair dice keep them from band to band.
+  struct Ways {
+    W of_one;
+    bool forced = false;
+    std::vector<std::vector<W>> rows;  ///< By the dice taken, from the fewest.
+  };
+
+  struct Group {
+    Digit digit;
+    Ways ways;
+    /// Past its highest faces a d10 is a d8. From the band `joins_at` on, its dice are counted with this other group.
+    std::size_t joins = 0;
+    std::uint32_t joins_at = none;
+  };
 
   struct Stage {
     const circuit::Schedule::Stage* plan;
     std::size_t group;
-    std::uint64_t stride;  ///< Of this group in the count of dice left, which has a digit for each group.
-    std::uint64_t radix;
-    std::uint64_t opens;  ///< The number of such counts, if it is the first stage to use these digits; else 0.
+    bool opens;  ///< Whether it is the first of its plan.
+    bool closes;
   };
 
   struct Entry {
@@ -68,6 +87,7 @@ class Sweep {
   struct Links {
     std::uint32_t dealt = none;
     std::uint32_t closed = none;
+    std::uint32_t row = none;  ///< That of `closed`, once it is known to have one.
   };
 
   /// Where the entries of a state of the next stage are. Most states go with one count of dice left.
@@ -76,16 +96,29 @@ class Sweep {
     std::uint32_t row = none;  ///< In `rows_`, once it has a second.
   };
 
+  void add_groups(std::size_t argument);
   void add_stages();
+  void count_dice_left();
+  Group& group() { return groups_[stages_[stage_].plan->argument][stages_[stage_].group]; }
+  void prepare_ways();
   void open_stage();
   void close_stage();
   void deal(const Entry& entry);
+  template <class AddProduct>
+  void spread(const Entry& entry, std::span<const W> ways, std::int64_t least, AddProduct add);
+  std::uint32_t closed(std::uint32_t state) {
+    return links_[state].closed != none ? links_[state].closed : find_closed(state);
+  }
   void show(const Entry& entry);
   const std::vector<W>& ways(std::int64_t left);
-  std::uint32_t find_dealt(std::uint32_t state);
-  std::uint32_t find_closed(std::uint32_t state);
+  const W& rest(std::int64_t left);
+  [[nodiscard]] W stored(W weight) const;
+  [[gnu::noinline]] std::uint32_t find_dealt(std::uint32_t state);
+  [[gnu::noinline]] std::uint32_t find_closed(std::uint32_t state);
   std::uint32_t add_next(circuit::State state);
   void deposit(const Entry& from, std::uint32_t state, std::uint64_t left, std::uint32_t taken, const W& factor);
+  [[gnu::noinline]] std::uint32_t add_entry(const Entry& from, std::uint32_t state, std::uint64_t left,
+                                            std::uint32_t taken);
   std::uint32_t& find_entry(std::uint32_t state, std::uint64_t left);
   void charge_memory();
 
@@ -93,9 +126,12 @@ class Sweep {
   const Arguments<W>& arguments_;
   bool descending_;
   bool keeps_trails_;
+  /// Whether no weight can leave the range of a double. Reals then hold just that until the end, which is far quicker.
+  bool in_doubles_ = false;
   circuit::Schedule schedule_;
   std::vector<std::vector<Dice<W>>> banded_;  ///< The arguments, with bands for faces.
   std::vector<std::unique_ptr<Dealer<W>>> dealers_;
+  std::vector<std::vector<Group>> groups_;
   std::vector<Stage> stages_;
   circuit::Transition take_;
   circuit::Transition close_;
@@ -106,7 +142,8 @@ class Sweep {
   circuit::States states_;
   std::vector<Links> links_;
   std::vector<Entry> entries_;
-  std::vector<std::vector<W>> ways_;          ///< By the dice left, then by those taken, then the weight of any.
+  std::vector<W> rests_;  ///< By the dice left; 0 until it is needed.
+  std::size_t ways_bytes_ = 0;
   std::vector<std::pair<Outcome, W>> shown_;  ///< For each band of a lone die, a place in its tables.
   circuit::States next_states_;
   std::vector<Home> homes_;

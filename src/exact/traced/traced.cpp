@@ -3,12 +3,19 @@
 #include <algorithm>
 #include <cmath>
 
+#include "exact/traced/columns.hpp"
+#include "exact/traced/sweep.hpp"
+
 namespace oddsmith::exact {
 namespace {
+
+using Way = dice::Method::Way;
 
 constexpr double most_dice = 100'000;
 constexpr std::size_t most_arguments = 32;
 
+/// Columns that take less than this are done before a sweep is set up.
+constexpr double fewest_swept_steps = 25'000;
 /// A sweep is left alone for this long before the race looks at it again.
 constexpr double steps_per_turn = 250'000;
 /// A rival is started only when the leader seems to need longer than this, for each rival so far.
@@ -31,7 +38,9 @@ bool can_sweep(const Arguments<W>& arguments) {
   double dice = 0;
   double counts = 1;
   for (const auto& pool : arguments) {
-    for (const Dice<W>& group : pool) dice += group.count, counts *= 2 * (group.count + 1.0);
+    double later = 0;  // A group may take in the dice of those after it.
+    for (auto group = pool.rbegin(); group != pool.rend(); ++group) counts *= (later += group->count) + 1;
+    dice += later;
   }
   // A lone die gives as many branches as a sweep has moves.
   return dice > 1 && dice <= most_dice && counts < 0x1p63 && arguments.size() <= most_arguments;
@@ -84,40 +93,55 @@ dice::Branch run_witness(const Sweep<W>& sweep, std::size_t which, dice::Body& b
   return body.run({drawn.data(), drawn.size()}, drawn.size());
 }
 
-}  // namespace
-
+/// Gives false if a branch is lost.
 template <class W>
-bool solve_traced(const Arguments<W>& arguments, dice::Body& body, bool highest_first, double combinations,
-                  Branches<W>& branches, Budget& budget) {
-  if (!can_sweep(arguments)) return false;
-  circuit::Trace trace(sources_of(arguments), budget);
-  if (!body.trace(trace, combinations)) return false;
-  const double plain_steps = combinations * trace.steps_per_branch;
-  const bool plain_fits = budget.affords(plain_steps / 4, 0);
-  // With no other way, a sweep is given up only when one of its stages would take a good part of the time limit.
-  const double most_steps = plain_fits ? plain_steps / 2 + 20'000 : budget.limits().seconds * 1e9 / 4;
-  const std::unique_ptr<Sweep<W>> sweep = race(trace, arguments, most_steps, budget);
-  if (!sweep) return false;
-
+bool add_classes(const Sweep<W>& sweep, const circuit::Trace& trace, const Odometer<W>& odometer, dice::Body& body,
+                 Branches<W>& branches, bool plain_fits) {
   std::vector<std::vector<Outcome>> rolls;
-  for (std::size_t i = 0; trace.lost && i < sweep->classes(); ++i) {
-    if (sweep->number(i) != trace.lost) continue;
+  const auto run = [&](std::size_t which) { return run_witness(sweep, which, body, odometer.highest_first(), rolls); };
+  for (std::size_t i = 0; trace.lost && i < sweep.classes(); ++i) {
+    if (sweep.number(i) != trace.lost) continue;
     // If that is for an error in the program, the error says more than a refusal would.
-    if (!plain_fits && !trace.ordered) run_witness(*sweep, i, body, highest_first, rolls);
+    if (!plain_fits && !trace.ordered) run(i);
     return false;
   }
-  body.chosen({dice::Method::Way::sweep, combinations, static_cast<double>(sweep->most_states()),
-               trace.gives_numbers ? 0.0 : static_cast<double>(sweep->classes())});
+  body.chosen({Way::sweep, odometer.combinations(), static_cast<double>(sweep.most_states()),
+               trace.gives_numbers ? 0.0 : static_cast<double>(sweep.classes())});
   const W one = weight_of<W>(1);
-  for (std::size_t i = 0; i < sweep->classes(); ++i) {
-    branches.add(
-        trace.gives_numbers ? dice::Branch{*sweep->number(i), {}} : run_witness(*sweep, i, body, highest_first, rolls),
-        sweep->weight(i), one);
+  for (std::size_t i = 0; i < sweep.classes(); ++i) {
+    branches.add(trace.gives_numbers ? dice::Branch{sweep.number(i).value_or(0), {}} : run(i), sweep.weight(i), one);
   }
   return true;
 }
 
-template bool solve_traced(const Arguments<Real>&, dice::Body&, bool, double, Branches<Real>&, Budget&);
-template bool solve_traced(const Arguments<Natural>&, dice::Body&, bool, double, Branches<Natural>&, Budget&);
+}  // namespace
+
+template <class W>
+bool solve_traced(Odometer<W>& odometer, dice::Body& body, Branches<W>& branches, Budget& budget) {
+  const Arguments<W> arguments = odometer.arguments();
+  if (!can_sweep(arguments)) return false;
+  circuit::Trace trace(sources_of(arguments), budget);
+  if (!body.trace(trace, odometer.combinations())) return false;
+
+  const double plain_steps =
+      odometer.combinations() * (trace.gives_numbers ? column_steps(trace) : trace.steps_per_branch);
+  const bool plain_fits = budget.affords(plain_steps / 4, 0);
+  if (trace.may_sweep && (plain_steps > fewest_swept_steps || !trace.gives_numbers)) {
+    const double most_steps = plain_fits ? plain_steps * 0.75 + fewest_swept_steps : budget.limits().seconds * 1e9 / 2;
+    if (const std::unique_ptr<Sweep<W>> sweep = race(trace, arguments, most_steps, budget)) {
+      return add_classes(*sweep, trace, odometer, body, branches, plain_fits);
+    }
+  }
+  if (!trace.gives_numbers || !plain_fits) return false;
+  const std::optional<Table<W>> results = run_columns(trace, odometer);
+  if (!results) return false;
+  body.chosen({Way::columns, odometer.combinations()});
+  const W one = weight_of<W>(1);
+  for (std::size_t i = 0; i < results->size(); ++i) branches.add({results->outcomes[i], {}}, results->weights[i], one);
+  return true;
+}
+
+template bool solve_traced(Odometer<Real>&, dice::Body&, Branches<Real>&, Budget&);
+template bool solve_traced(Odometer<Natural>&, dice::Body&, Branches<Natural>&, Budget&);
 
 }  // namespace oddsmith::exact

@@ -1,14 +1,13 @@
 #pragma once
 
 #include "exact/branches.hpp"
-#include "exact/traced/sweep.hpp"
+#include "exact/odometer.hpp"
 
 namespace oddsmith::exact {
 
 /// Solves a call through the circuit of its body. Gives false, with nothing added to `branches`, where trying every
 /// roll is the only way or the cheaper one.
 template <class W>
-bool solve_traced(const Arguments<W>& arguments, dice::Body& body, bool highest_first, double combinations,
-                  Branches<W>& branches, Budget& budget);
+bool solve_traced(Odometer<W>& odometer, dice::Body& body, Branches<W>& branches, Budget& budget);
 
 }  // namespace oddsmith::exact

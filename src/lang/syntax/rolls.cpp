@@ -17,6 +17,26 @@ void list_locals(Function& function) {
   }
 }
 
+bool may_read(const Expression& node, Slot slot) {
+  if (node.kind == Expression::Kind::call) return true;
+  if (node.kind == Expression::Kind::variable) return node.index == slot;
+  return std::ranges::any_of(node.operands, [&](const Expression& operand) { return may_read(operand, slot); });
+}
+
+/// Independent pools that are rolled in a row make one call, so that they can be swept side by side.
+bool joins(const Statement& earlier, Statements later) {
+  constexpr std::size_t most_joined = 8;
+  const auto is_pool = [](const Statement& roll) {
+    return roll.kind == Kind::roll && roll.each_die && roll.until.empty();
+  };
+  return is_pool(earlier) && later.size() < most_joined &&
+         std::ranges::all_of(
+             later,
+             [&](const Statement* roll) {
+               return is_pool(*roll) && roll->slot != earlier.slot && !may_read(roll->value, earlier.slot);
+             });
+}
+
 class Lowering {
  public:
   Lowering(Tree& tree, const Function& owner) : tree_(tree), owner_(owner) {}
@@ -28,7 +48,10 @@ class Lowering {
     for (auto statement = statements.end(); statement != statements.begin();) {
       if (!(*--statement)->has_roll) continue;
       after.insert(after.begin(), statement + 1, end);
-      after = lower_one(**statement, std::move(after));
+      const auto last = statement + 1;
+      while (statement != statements.begin() && joins(**(statement - 1), {statement, last})) --statement;
+      after = (*statement)->kind == Kind::roll ? lower_rolls({statement, last}, std::move(after))
+                                               : lower_one(**statement, std::move(after));
       end = statement;
     }
     after.insert(after.begin(), statements.begin(), end);
@@ -37,7 +60,6 @@ class Lowering {
 
  private:
   Block lower_one(const Statement& statement, Block after) {
-    if (statement.kind == Kind::roll) return lower_roll(statement, std::move(after));
     if (statement.kind == Kind::loop) return lower_loop(statement, std::move(after));
     // Every arm goes on to the same statements. Calling them keeps the tree from doubling at each `if`.
     if (after.size() > 1 || (after.size() == 1 && after[0]->kind != Kind::result)) {
@@ -49,11 +71,16 @@ class Lowering {
     return {&lowered};
   }
 
-  Block lower_roll(const Statement& roll, Block after) {
-    Function& rest = continuation(roll.span);
-    rest.parameters = {{roll.slot, roll.each_die ? Parameter::Type::sequence : Parameter::Type::number}};
-    rest.until = roll.until.empty() ? nullptr : roll.until.data();
-    return {jump_to(finish(rest, std::move(after)), roll.span, {roll.value})};
+  Block lower_rolls(Statements rolls, Block after) {
+    const Statement& first = *rolls.front();
+    Function& rest = continuation(first.span);
+    std::vector<Expression> dice;
+    for (const Statement* roll : rolls) {
+      rest.parameters.push_back({roll->slot, roll->each_die ? Parameter::Type::sequence : Parameter::Type::number});
+      dice.push_back(roll->value);
+    }
+    rest.until = first.until.empty() ? nullptr : first.until.data();
+    return {jump_to(finish(rest, std::move(after)), first.span, std::move(dice))};
   }
 
   /// ITEMS: value  DONE: 0  result: [next], where next is

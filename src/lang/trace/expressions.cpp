@@ -158,7 +158,7 @@ Symbol Tracer::at(const Symbol& places, const Symbol& whole, Span where) {
     if (places.is(Kind::number)) {
       // Outside the sequence is a plain 0, whatever its items are.
       const circuit::Term& range = circuit_[places.number];
-      const bool inside = range.low >= 1 && range.high <= std::ssize(items.items());
+      const bool inside = items.solid() && range.low >= 1 && range.high <= std::ssize(items.items());
       const auto item = inside || whole.shape == number_shape ? items.at(places.number) : std::nullopt;
       return item ? Traced(number(*item, whole.shape)) : std::nullopt;
     }
@@ -323,13 +323,14 @@ std::optional<Symbol> Tracer::trace_builtin(std::string_view name, Operands argu
       counts.push_back({circuit_.select(item.present, *count, zero)});
       check_size();
     }
-    const Id count = gathered(circuit_, circuit_.sum(counts));
+    const Id count = circuit_.sum(counts);
     return number(contains ? truth(circuit_, count) : count);
   }
-  if (name != "reverse _" && name != "sort _") return std::nullopt;
+  if (name != "reverse _" && name != "sort _" && name != "faces in _") return std::nullopt;
   const auto whole = items_of(arguments[0]);
-  std::optional<Items> items = name == "sort _" ? whole->sorted(world_.context.settings.highest_first)
-                                                : Items(whole->items().rbegin(), whole->items().rend());
+  std::optional<Items> items = name == "sort _"       ? whole->sorted(world_.context.settings.highest_first)
+                               : name == "faces in _" ? whole->faces()
+                                                      : Items(whole->items().rbegin(), whole->items().rend());
   return items ? Traced(sequence(std::move(*items), arguments[0].shape)) : std::nullopt;
 }
 

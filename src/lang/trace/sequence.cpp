@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace oddsmith::lang::trace {
 namespace {
@@ -122,7 +123,7 @@ Id Sequence::length() const {
   if (solid_) return circuit_.constant(std::ssize(items_));
   Operands present;
   for (const Item& item : items_) present.push_back({item.present});
-  return gathered(circuit_, circuit_.sum(present));
+  return circuit_.sum(present);
 }
 
 std::optional<Id> Sequence::sum() const {
@@ -130,7 +131,7 @@ std::optional<Id> Sequence::sum() const {
   Operands terms;
   for (const auto& roll : parts().rolls) terms.push_back({circuit_.tally(roll.source, roll.table)});
   for (const Item& item : parts().rest) terms.push_back({circuit_.select(item.present, item.value, zero)});
-  return gathered(circuit_, circuit_.sum(terms));
+  return circuit_.sum(terms);
 }
 
 Id Sequence::count_in_rolls(Operator op, Outcome bound) const {
@@ -163,7 +164,7 @@ std::optional<Id> Sequence::count(Operator op, Id bound) const {
     if (!passes) return std::nullopt;
     terms.push_back({both(circuit_, item.present, *passes)});
   }
-  return gathered(circuit_, circuit_.sum(terms));
+  return circuit_.sum(terms);
 }
 
 std::optional<Id> Sequence::compare(Operator op, const Sequence& other) const {
@@ -271,6 +272,39 @@ std::optional<Items> Sequence::sorted(bool highest_first) const {
     }
   }
   if (!highest_first) std::ranges::reverse(items);
+  return items;
+}
+
+std::optional<Items> Sequence::faces() const {
+  std::set<Outcome> values;
+  const auto add_table = [&](circuit::TableId table) {
+    values.insert(circuit_.values(table).begin(), circuit_.values(table).end());
+  };
+  for (const auto& roll : parts().rolls) add_table(roll.table);
+  bool are_few = true;
+  for (const Item& item : parts().rest) {
+    const circuit::Term& term = circuit_[item.value];
+    if (term.kind == Kind::place) {
+      add_table(term.table);
+    } else if (is_small(term) && term.high - term.low < most_cases) {
+      for (Outcome value = term.low; value <= term.high; ++value) values.insert(value);
+    } else {
+      are_few = false;
+    }
+  }
+  if (!addable_) return std::nullopt;
+  if (are_few && values.size() <= std::min<std::size_t>(most_cases, 16 * items_.size())) {
+    Items items;
+    for (const Outcome value : values) {
+      const Id face = circuit_.constant(value);
+      items.push_back({face, truth(circuit_, count(Operator::equal, face).value_or(zero))});
+    }
+    return items;
+  }
+  std::optional<Items> items = solid_ ? sorted(false) : std::nullopt;
+  for (std::size_t i = 1; items && i < items->size(); ++i) {
+    (*items)[i].present = circuit::compare(circuit_, Operator::not_equal, (*items)[i].value, (*items)[i - 1].value);
+  }
   return items;
 }
 

@@ -45,6 +45,8 @@ class Sequence {
   [[nodiscard]] std::optional<Id> at(Id place) const;
   [[nodiscard]] std::optional<Items> repeated(Id times) const;
   [[nodiscard]] std::optional<Items> sorted(bool highest_first) const;
+  /// The distinct items, ascending.
+  [[nodiscard]] std::optional<Items> faces() const;
 
  private:
   /// The items, in no order, as whole rolls and what is left over.

@@ -69,6 +69,7 @@ void Tracer::finish(const Symbol& result, bool may_give_numbers) {
     trace_.root = circuit_.select(lost_, circuit_.constant(*trace_.lost), trace_.root);
   }
   check_size(trace_.root);
+  trace_.root = with_tallies(circuit_, trace_.root);
 }
 
 void Tracer::check_size(Id term) {

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+
+#include "exact/engine_over.hpp"
+#include "exact/rolls.hpp"
+
+namespace oddsmith::exact {
+
+/// The groups of each argument of a call. One that is read as a total is one die.
+template <class W>
+using Arguments = std::vector<std::vector<Dice<W>>>;
+
+/// Turns through every combination of a call's arguments, in the order that `Solver::expand` promises.
+template <class W>
+class Odometer {
+ public:
+  /// Solves the arguments.
+  Odometer(EngineOver<W>& engine, std::span<const dice::Argument> arguments, bool highest_first)
+      : budget_(engine.budget()), highest_first_(highest_first), wheels_(arguments.size()), drawn_(arguments.size()) {
+    for (std::size_t i = 0; i < arguments.size() && combinations_ != 0; ++i) {
+      const auto& [die, reading] = arguments[i];
+      Wheel& wheel = wheels_[i];
+      if (reading == dice::Argument::Reading::roll && die->size > 1) {
+        wheel.pool = engine.pool(die);
+        const bool is_empty = std::ranges::any_of(wheel.pool, [](const Dice<W>& group) { return group.die->empty(); });
+        combinations_ = is_empty ? 0 : combinations_ * count_rolls<W>(wheel.pool);
+      } else {
+        wheel.table = engine.table(die);
+        combinations_ = wheel.table->empty() ? 0 : combinations_ * static_cast<double>(wheel.table->size());
+      }
+    }
+  }
+
+  /// A low estimate for mixed pools, and 0 if an argument has no outcomes.
+  [[nodiscard]] double combinations() const { return combinations_; }
+  [[nodiscard]] bool highest_first() const { return highest_first_; }
+
+  [[nodiscard]] Arguments<W> arguments() const {
+    Arguments<W> all;
+    for (const Wheel& wheel : wheels_)
+      all.push_back(wheel.table ? std::vector{Dice<W>{1, wheel.table, {}}} : wheel.pool);
+    return all;
+  }
+
+  /// Calls `visit(drawn, changed, weight, factor)` for each combination, whose weight is `weight * factor`, for as
+  /// long as that gives true. Only the first `changed` arguments differ from the previous combination.
+  template <class Visit>
+  void turn(Visit visit) {
+    const std::size_t count = wheels_.size();
+    const std::span<const dice::Drawn> drawn(drawn_.data(), count);
+    const W one = weight_of<W>(1);
+    if (count == 0) return void(visit(drawn, 0, one, one));
+    for (std::size_t i = 0; i < count; ++i) {
+      if (!wheels_[i].table) wheels_[i].rolls = make_rolls<W>(wheels_[i].pool, highest_first_, budget_);
+      wheels_[i].restart(drawn_[i]);
+    }
+    wheels_.back().slower = one;
+    for (std::size_t changed = count;;) {
+      for (std::size_t i = changed - 1; i > 0; --i) wheels_[i - 1].slower = wheels_[i].slower * *wheels_[i].weight;
+      if (!visit(drawn, changed, *wheels_[0].weight, wheels_[0].slower)) return;
+      for (changed = 1; !wheels_[changed - 1].next(drawn_[changed - 1]); ++changed) {
+        if (changed == count) return;
+        wheels_[changed - 1].restart(drawn_[changed - 1]);
+      }
+    }
+  }
+
+ private:
+  /// One argument, turning through its totals or its sorted rolls.
+  struct Wheel {
+    void restart(dice::Drawn& drawn) {
+      index = 0;
+      if (rolls) rolls->restart();
+      show(drawn);
+    }
+
+    bool next(dice::Drawn& drawn) {
+      if (rolls ? !rolls->next() : ++index == table->size()) return false;
+      show(drawn);
+      return true;
+    }
+
+    void show(dice::Drawn& drawn) {
+      if (rolls) {
+        drawn.roll = rolls->roll();
+        weight = &rolls->weight();
+      } else {
+        drawn = {table->outcomes[index], {&table->outcomes[index], 1}};
+        weight = &table->weights[index];
+      }
+    }
+
+    SharedTable<W> table;
+    std::vector<Dice<W>> pool;
+    std::unique_ptr<Rolls<W>> rolls;
+    std::size_t index = 0;
+    const W* weight = nullptr;
+    W slower;  ///< The weight of what the later arguments show.
+  };
+
+  Budget& budget_;
+  bool highest_first_;
+  boost::container::small_vector<Wheel, 4> wheels_;
+  boost::container::small_vector<dice::Drawn, 4> drawn_;
+  double combinations_ = 1;
+};
+
+}  // namespace oddsmith::exact

@@ -1,0 +1,153 @@
+// The speed-ups change no result, and they reach pools that could never be enumerated.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include "files.hpp"
+#include "oddsmith/oddsmith.hpp"
+#include "random_function.hpp"
+
+namespace oddsmith {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+const Options plain{.exact = true, .memoise = false, .trace = false};
+
+/// The exact results and the notes. Which of several errors is met first may differ, so errors are all alike.
+std::string answer(const std::string& program, const Options& options) {
+  try {
+    Report report = run(program, options);
+    const std::size_t notes = std::exchange(report.notes, {}).size();
+    return to_string(report, {.format = Format::json}) + std::to_string(notes) + " notes";
+  } catch (const Error& error) {
+    return error.kind == Error::Kind::input ? "an error" : error.what();
+  }
+}
+
+std::string explanation(const std::string& program, Options options = {}) {
+  options.explain = true;
+  std::string text;
+  for (const Note& note : run(program, options).notes) {
+    text += std::to_string(note.location ? note.location->line : 0) + ": " + note.text + "\n";
+  }
+  return text;
+}
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+// Set ODDSMITH_PROGRAMS to try more.
+TEST(Speed, ChangesNoResultOfRandomFunctions) {
+  const char* wanted = std::getenv("ODDSMITH_PROGRAMS");  // NOLINT(concurrency-mt-unsafe)
+  const int programs = wanted != nullptr ? std::stoi(wanted) : 150;
+  int errors = 0;
+  int swept = 0;
+  for (int seed = 0; seed < programs; ++seed) {
+    const std::string program = test::random_program(seed);
+    const std::string expected = answer(program, plain);
+    ASSERT_EQ(answer(program, {.exact = true}), expected) << "seed " << seed << program;
+    ASSERT_EQ(answer(program, {.exact = true, .sweep = false}), expected) << "seed " << seed << program;
+    errors += expected == "an error";
+    swept += expected != "an error" && explanation(program).find("face by face") != std::string::npos;
+  }
+  EXPECT_LT(errors, programs / 3);
+  EXPECT_GT(swept, programs / 3);
+}
+
+/// Calls `check(program)` for each rule of wordings.txt, whose lines are `SMALL | LARGE | BODY`.
+template <class Check>
+void for_each_wording(bool large, Check check) {
+  std::istringstream lines(test::read_file("tests/speed/wordings.txt"));
+  for (std::string line; std::getline(lines, line);) {
+    if (line.empty() || line[0] == '#') continue;
+    const std::size_t first = line.find(" | ");
+    const std::size_t second = line.find(" | ", first + 1);
+    const std::string dice = large ? line.substr(first + 3, second - first - 3) : line.substr(0, first);
+    const bool has_two = dice.find(';') != std::string::npos;
+    SCOPED_TRACE(line);
+    check(std::string("function: f A:s ") + (has_two ? "and B:s" : "") + " {" + line.substr(second + 2) +
+          "}\noutput [f " + replaced(dice, ";", " and") + "]");
+  }
+}
+
+TEST(Speed, AgreesWithEnumerationOnEveryWording) {
+  for_each_wording(false, [](const std::string& program) {
+    for (const char* order : {"", R"(set "position order" to "lowest first" )"}) {
+      const std::string expected = answer(order + program, plain);
+      EXPECT_NE(expected, "an error");
+      EXPECT_EQ(answer(order + program, {.exact = true}), expected);
+    }
+  });
+}
+
+TEST(Speed, SweepsEveryWordingOnLargePools) {
+  for_each_wording(true,
+                   [](const std::string& program) { EXPECT_THAT(explanation(program), HasSubstr("face by face")); });
+}
+
+TEST(Speed, KeepsTheFarTails) {
+  for (const int dice : {100, 600}) {
+    const std::string pool = std::to_string(dice) + "d10";
+    const Report report =
+        run("function: f R:s { result: R >= 10 } output [f " + pool + "] output [count 10 in " + pool + "]");
+    const Distribution& swept = report.outputs[0].distribution;
+    ASSERT_EQ(swept.size(), dice + 1);
+    for (std::size_t i = 0; i < swept.size(); ++i) {
+      EXPECT_NEAR(swept.probabilities()[i].log(), report.outputs[1].distribution.probabilities()[i].log(), 1e-10);
+    }
+  }
+}
+
+TEST(Speed, RaisesOnlyTheErrorsThatARollReaches) {
+  const std::string program =
+      "function: f R:s { if (R = 1) > LIMIT { result: 2 ^ 70 + (R = 2) } result: 1@R } output [f 40d10]";
+  EXPECT_NE(answer("LIMIT: 40 " + program, {}), "an error");
+  EXPECT_EQ(answer("LIMIT: 39 " + program, {}), "an error");
+  EXPECT_EQ(answer("function: f R:s { if 1@R > TYPO { result: 1 } result: 0 } output [f 100d10]", {}), "an error");
+}
+
+TEST(Speed, SweepsRollsAndTheFieldsOfCards) {
+  EXPECT_THAT(explanation("roll dice A: 12d10 roll dice B: 12d10 require 1@A > 2 output (A > B) + (A = 1@B)"),
+              HasSubstr("this roll has 86,394,844,900 rolls: solved face by face"));
+  const std::string hands = R"(
+    DECK: {} loop R over {1..RANKS} { loop S over {"a", "b", "c", "e"} { DECK: {DECK, (rank: R, suit: S)} } }
+    function: f HAND:s { result: ([largest set in HAND.suit] >= 5) + 2 * ((HAND.rank = 1) > 0) }
+    output [f [draw 7 from DECK]])";
+  EXPECT_EQ(answer("RANKS: 4" + hands, {.exact = true}), answer("RANKS: 4" + hands, plain));
+  EXPECT_THAT(explanation("RANKS: 13" + hands), HasSubstr("face by face"));
+}
+
+TEST(Speed, GivesTheSameBitsOnAnyNumberOfThreads) {
+  const std::string pools =
+      "function: f R:s { H: 1 loop X over R { H: (H * 2 + X) / 3 } result: H } output [f 9d[highest 2 of 3d6]]";
+  Options options{.sweep = false};
+  options.limits.threads = 1;
+  const std::string expected = answer(pools, options);
+  options.limits.threads = 3;
+  EXPECT_EQ(answer(pools, options), expected);
+  EXPECT_THAT(explanation(pools, options), HasSubstr("compiled"));
+}
+
+TEST(Explain, NamesTheLineThatForcesEnumeration) {
+  const std::string notes = explanation("LAST: 0 function: f R:s {\n X: LAST\n LAST: 1@R result: X }\noutput [f 5d6]");
+  EXPECT_THAT(notes, HasSubstr("4: [f _] has 252 rolls: the function was run on each"));
+  EXPECT_THAT(notes, HasSubstr("2: [f _] is run so often because this variable carries over"));
+}
+
+TEST(Explain, BlamesNothingWhereRunsAreFew) {
+  const std::string notes = explanation("function: f R:s { result: (R = 6)d6 } output [f 10d6]");
+  EXPECT_THAT(notes, HasSubstr("and 11 runs of the function"));
+  EXPECT_THAT(notes, Not(HasSubstr("because")));
+}
+
+}  // namespace
+}  // namespace oddsmith
