@@ -7,7 +7,7 @@
 namespace oddsmith::lang {
 namespace {
 
-constexpr std::int64_t deepest_recursion = 1'000'000;
+constexpr std::int64_t deepest_recursion = 100'000;  // Unwinding this many takes a fraction of a second.
 constexpr std::size_t fresh_stack_bytes = 64 << 20;
 constexpr std::size_t stack_margin = 4 << 20;  // For what runs between two calls: nested brackets, and the solver.
 
@@ -18,6 +18,8 @@ Value Interpreter::call(const Expression& site) {
   if (function == nullptr) fail_unknown_function(site);
   Call call{*function, {}, site.span};
   for (const Expression& operand : site.operands) call.arguments.push_back(evaluate(operand));
+  // A built-in's errors have no place of their own. Catching at every level would slow unwinding a deep recursion.
+  if (function->span.known()) return invoke(call);
   try {
     return invoke(call);
   } catch (Fault& fault) {

@@ -53,6 +53,7 @@ const Function* add_library_function(Tree& tree, std::string_view name) {
 
 std::vector<std::string_view> library_names() {
   std::vector<std::string_view> names;
+  names.reserve(definitions.size());
   for (const Definition& definition : definitions) names.push_back(definition.name);
   return names;
 }
