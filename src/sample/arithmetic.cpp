@@ -19,8 +19,7 @@ Staircase passing(Operator op) {
 }
 
 /// The same lanes, made as wide as `width`.
-Column widened(Column column, Width width) {
-  if (column.width() == width) return column;
+Column widened(const Column& column, Width width) {
   Column wide(column.shelf(), column.size(), {0, width == Width::word ? UINT16_MAX : dice::highest_outcome});
   kernels::convert(wide.lanes(), width, column.lanes(), column.width(), 0, column.size());
   return wide;
@@ -29,8 +28,8 @@ Column widened(Column column, Width width) {
 /// Pairs the lanes as they are, and reads the result in `frame`.
 Column paired(Pairing pairing, Column left, Column right, Frame frame) {
   const std::uint64_t offset = right.frame().span();
-  left = widened(std::move(left), frame.width());
-  right = widened(std::move(right), frame.width());
+  if (left.width() != frame.width()) left = widened(left, frame.width());
+  if (right.width() != frame.width()) right = widened(right, frame.width());
   const void* const first = left.lanes();
   Column result = left.owned() ? std::move(left) : Column(left.shelf(), left.size(), frame);
   result.relabel(frame);
@@ -87,6 +86,10 @@ Column looked_up(const Column& column, const Staircase& table) {
 Column apply(Operator op, Column left, Column right, Span where) {
   const Frame a = left.frame();
   const Frame b = right.frame();
+  if (Frame sum; op == Operator::add && a.span() != 0 && b.span() != 0 && left.owned() &&
+                 try_apply(op, a.low, b.low, sum.low) && try_apply(op, a.high, b.high, sum.high)) {
+    return paired(Pairing::add, std::move(left), std::move(right), sum);  // By far the commonest case.
+  }
   const dice::Bounds bounds = dice::apply(op, a.bounds(), b.bounds());
   if (!bounds.known()) return checked(op, left, right, where);
   const Frame frame{bounds.low, bounds.high};
@@ -121,6 +124,11 @@ Column apply(Operator op, Column left, Column right, Span where) {
     const Column index = apply(Operator::add, mapped(left, [&](Outcome outcome) { return (outcome - a.low) * base; }),
                                std::move(right), where);
     return mapped(index, [&](Outcome i) { return dice::apply(op, a.at(i / base), b.at(i % base), where); });
+  }
+  if (op == Operator::multiply && a.low >= 0 && b.low >= 0 && std::max({a.high, b.high, frame.high}) <= UINT16_MAX) {
+    const Frame words{0, UINT16_MAX};
+    return confined(
+        paired(Pairing::multiply, reframed(std::move(left), words), reframed(std::move(right), words), words), bounds);
   }
   return checked(op, left, right, where);
 }

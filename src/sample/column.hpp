@@ -22,7 +22,7 @@ using kernels::Width;
 using kernels::with_lane;
 
 /// The most trials in a column. A few columns of bytes fit in the first-level cache.
-inline constexpr std::size_t column_capacity = 4096;
+inline constexpr std::size_t column_capacity = 8192;
 
 /// A range of outcomes.
 struct Frame {

@@ -136,15 +136,16 @@ void take_digits(const uint16_t* words, size_t size, uint16_t sides, int digits,
     hn::Vec<Tag<uint16_t>> left[2 * vectors];
 #pragma GCC unroll 8
     for (size_t i = 0; i < 2 * vectors; ++i) left[i] = load(group + i * lanes<uint16_t>);
-    for (int digit = 0; digit < digits; ++digit) {
+    for (int digit = 0;;) {
 #pragma GCC unroll 4
       for (size_t i = 0; i < vectors; ++i) {
         const auto both =
             hn::MulHigh(left[i], all(sides)) | hn::ShiftLeft<8>(hn::MulHigh(left[vectors + i], all(sides)));
         store(hn::BitCast(Tag<uint8_t>{}, both), out + 64 * digit + i * lanes<uint8_t>);
-        left[i] *= all(sides);
-        left[vectors + i] *= all(sides);
       }
+      if (++digit == digits) break;
+#pragma GCC unroll 8
+      for (auto& fraction : left) fraction *= all(sides);
     }
 #else
     for (int i = 0; i < 64; ++i) {
@@ -182,13 +183,14 @@ void convert(void* out, Width out_width, const void* in, Width in_width, uint64_
 }
 
 template <Pairing pairing, class Lane>
-void pair_lanes(Lane* out, const Lane* a, const Lane* b, Lane offset, size_t size) {
+void pair_lanes(Lane* out, const Lane* a, const Lane* b, [[maybe_unused]] Lane offset, size_t size) {
 #pragma GCC unroll 2
   for (size_t i = 0; i < size; i += lanes<Lane>) {
     if constexpr (pairing == Pairing::add) store(load(a + i) + load(b + i), out + i);
     if constexpr (pairing == Pairing::subtract) store(load(a + i) - load(b + i) + all(offset), out + i);
     if constexpr (pairing == Pairing::minimum) store(hn::Min(load(a + i), load(b + i)), out + i);
     if constexpr (pairing == Pairing::maximum) store(hn::Max(load(a + i), load(b + i)), out + i);
+    if constexpr (pairing == Pairing::multiply && sizeof(Lane) == 2) store(load(a + i) * load(b + i), out + i);
     if constexpr (pairing == Pairing::skip) {
       store(load(a + i) + hn::IfThenZeroElse(load(a + i) < load(b + i), all<Lane>(1)), out + i);
     }
@@ -197,9 +199,9 @@ void pair_lanes(Lane* out, const Lane* a, const Lane* b, Lane offset, size_t siz
 
 void pair(Pairing pairing, Width width, void* out, const void* a, const void* b, uint64_t offset, size_t size) {
   with_lane(width, [&]<class Lane>(Lane) {
-    static constexpr std::array loops{pair_lanes<Pairing::add, Lane>, pair_lanes<Pairing::subtract, Lane>,
-                                      pair_lanes<Pairing::minimum, Lane>, pair_lanes<Pairing::maximum, Lane>,
-                                      pair_lanes<Pairing::skip, Lane>};
+    static constexpr std::array loops{pair_lanes<Pairing::add, Lane>,      pair_lanes<Pairing::subtract, Lane>,
+                                      pair_lanes<Pairing::minimum, Lane>,  pair_lanes<Pairing::maximum, Lane>,
+                                      pair_lanes<Pairing::multiply, Lane>, pair_lanes<Pairing::skip, Lane>};
     loops[static_cast<int>(pairing)](static_cast<Lane*>(out), static_cast<const Lane*>(a), static_cast<const Lane*>(b),
                                      offset, size);
   });
@@ -302,14 +304,20 @@ size_t find(uint16_t* places, const uint8_t* in, uint8_t value, bool negated, si
   size_t i = 0;
 #if HWY_TARGET != HWY_SCALAR
   auto start = hn::Zero(eight_words);
-  for (; i + lanes<uint8_t> <= size; i += lanes<uint8_t>) {
-    const uint64_t found = bits_of<uint8_t>(load(in + i) == all(value)) ^ (negated ? ~uint64_t{0} : 0);
+  const auto mask_at = [&](size_t at) HWY_ATTR { return bits_of<uint8_t>(load(in + at) == all(value)); };
+  // Each mask is made a turn early, so that the stores do not wait for it.
+  for (uint64_t next = mask_at(0); i + lanes<uint8_t> <= size; i += lanes<uint8_t>) {
+    const uint64_t found = negated ? ~next : next;
+    next = mask_at(i + lanes<uint8_t>);
+    hn::Vec128<uint16_t> parts[lanes<uint8_t> / 8];
 #pragma GCC unroll 8
-    for (size_t part = 0; part < lanes<uint8_t>; part += 8) {
-      const auto bits = static_cast<uint8_t>(found >> part);
-      hn::StoreU(start + hn::Load(eight_words, set_places.of[bits]), eight_words, out);
-      start += hn::Set(eight_words, 8);
-      out += hwy::PopCount(bits);
+    for (size_t j = 0; j < std::size(parts); ++j, start += hn::Set(eight_words, 8)) {
+      parts[j] = start + hn::Load(eight_words, set_places.of[found >> 8 * j & 0xFF]);
+    }
+#pragma GCC unroll 8
+    for (size_t j = 0; j < std::size(parts); ++j) {
+      hn::StoreU(parts[j], eight_words, out);
+      out += hwy::PopCount(found >> 8 * j & 0xFF);
     }
   }
 #endif

@@ -37,7 +37,8 @@ enum class Pairing : std::uint8_t {
   subtract,
   minimum,
   maximum,
-  skip,  ///< a + 1 if a is at least b, and otherwise a.
+  multiply,  ///< Only for words.
+  skip,      ///< a + 1 if a is at least b, and otherwise a.
 };
 
 /// out = a paired with b, and for a subtraction, plus `offset`. `out` may be `a`.

@@ -77,6 +77,8 @@ class Roller {
   Column roll_one_by_one(const dice::Node& die, std::size_t trials);
   /// One total, or one sorted roll if `length` is more than 1. It lasts until anything else is rolled.
   const Outcome* from_stock(const dice::Node& die, std::size_t length);
+  Stock& stock_of(const dice::Node& die, std::size_t length);
+  Stock& restock(const dice::Node& die, std::size_t length, std::size_t used);
 
   Sampler& sampler_;
   Budget& budget_;
@@ -84,9 +86,9 @@ class Roller {
   Tray tray_;
   std::uintptr_t stack_floor_ = 0;
 
-  boost::unordered_flat_map<std::pair<const dice::Node*, bool>, Stock> stocks_;
-  std::int64_t steps_ = 0;       ///< The states that have been passed through.
-  bool counting_steps_ = false;  ///< If so, no state may be rolled that is not used.
+  boost::unordered_flat_map<std::uintptr_t, Stock> stocks_;  ///< By node, plus 1 for sorted rolls.
+  std::int64_t steps_ = 0;                                   ///< The states that have been passed through.
+  bool counting_steps_ = false;                              ///< If so, no state may be rolled that is not used.
 };
 
 /// A roll is given up after this many rejections in a row.

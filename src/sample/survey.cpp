@@ -58,8 +58,8 @@ Survey survey(const dice::Die& die) {
   }
   const Facts facts = known.at(die.get());
   Survey found{facts.dice, {.from_mean = spreads_from_mean * facts.spread}};
-  // A bound at the very end of the integers, or just inside it after a filter, says nothing.
-  constexpr dice::Outcome vast = dice::Outcome{1} << 62;
+  // Arithmetic on a die of unknown range gives bounds that are vast, and say nothing.
+  const dice::Outcome vast = dice::Outcome{1} << (die->deferred || die->endless ? 32 : 62);
   if (die->bounds.tight || die->bounds.low > -vast) found.reach.low = static_cast<double>(die->bounds.low);
   if (die->bounds.tight || die->bounds.high < vast) found.reach.high = static_cast<double>(die->bounds.high);
   return found;

@@ -10,6 +10,7 @@ constexpr std::uint32_t word_values = 1 << 16;
 constexpr std::size_t words_in_batch = Rng::batch_words * 4;
 constexpr std::size_t words_in_group = 64;
 constexpr std::size_t most_digits = 16;
+constexpr std::size_t most_batches = 4;  // At a time.
 
 }  // namespace
 
@@ -17,7 +18,7 @@ constexpr std::size_t most_digits = 16;
 struct Tray::Heap {
   /// More dice to a word mean more rejected words, so this picks the number that yields the most.
   Heap(Shelf& shelf, std::uint32_t sides)
-      : sides(sides), dice(shelf, column_capacity + (words_in_batch + words_in_group) * most_digits, {0, 0}) {
+      : sides(sides), dice(shelf, column_capacity + (words_in_batch + 2 * words_in_group) * most_digits, {0, 0}) {
     std::uint32_t best = 0;
     for (std::uint32_t count = 1, product = sides; product <= word_values; ++count, product *= sides) {
       const std::uint32_t yield = count * (word_values - word_values % product);
@@ -63,18 +64,21 @@ Column Tray::roll(Frame faces, std::size_t trials) {
 
 void Tray::refill(Heap& heap, std::size_t wanted) {
   auto* const dice = heap.dice.lanes<std::uint8_t>();
-  heap.end -= heap.next;
-  std::memmove(dice, dice + std::exchange(heap.next, 0), heap.end);
+  // What is left of the dice, and of the words, goes just before the new ones, so that those stay aligned.
+  const std::size_t left = heap.end - heap.next;
+  heap.end = (left + words_in_group - 1) / words_in_group * words_in_group;
+  std::memmove(dice + heap.end - left, dice + heap.next, left);
+  heap.next = heap.end - left;
 
-  // The spare words go just before the new ones, which stay aligned.
-  alignas(64) std::array<std::uint16_t, words_in_group + words_in_batch + kernels::padding> words;
+  alignas(64) std::array<std::uint16_t, words_in_group + most_batches * words_in_batch + kernels::padding> words;
   std::uint16_t* const fresh = &words[words_in_group];
   const auto surplus = static_cast<std::uint16_t>(word_values % heap.bound);
-  while (heap.end < wanted) {
+  while (heap.end - heap.next < wanted) {
+    const std::size_t batches = (wanted - (heap.end - heap.next) - 1) / (words_in_batch * heap.digits) + 1;
+    const std::size_t size = std::min(batches, most_batches) * words_in_batch;
     std::memcpy(words.data(), heap.spare.data(), sizeof heap.spare);
-    rng_.fill(std::span(fresh, words_in_batch));
-    const std::size_t fair =
-        surplus == 0 ? words_in_batch : kernels::keep_fair_words(fresh, words_in_batch, heap.bound, surplus);
+    rng_.fill(std::span(fresh, size));
+    const std::size_t fair = surplus == 0 ? size : kernels::keep_fair_words(fresh, size, heap.bound, surplus);
     const std::uint16_t* const first = fresh - heap.spares;
     const std::size_t used = (heap.spares + fair) / words_in_group * words_in_group;
     kernels::take_digits(first, used, heap.sides, heap.digits, dice + heap.end);

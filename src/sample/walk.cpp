@@ -15,6 +15,17 @@ constexpr std::size_t largest_stock = 1024;
 
 }  // namespace
 
+inline Roller::Stock& Roller::stock_of(const dice::Node& die, std::size_t length) {
+  return stocks_[reinterpret_cast<std::uintptr_t>(&die) + (length > 1)];
+}
+
+inline const Outcome* Roller::from_stock(const dice::Node& die, std::size_t length) {
+  Stock* stock = &stock_of(die, length);
+  if (stock->next == stock->numbers.size()) [[unlikely]]
+    stock = &restock(die, length, stock->next);
+  return &stock->numbers[std::exchange(stock->next, stock->next + length)];
+}
+
 class Roller::Walk {
  public:
   explicit Walk(Roller& roller) : roller_(roller), memory_(roller.budget_) {}
@@ -41,7 +52,7 @@ class Roller::Walk {
 
   // These two return the node to enter next, or null once `value_` is set.
 
-  const dice::Node* enter(const dice::Node& die) {
+  [[gnu::always_inline]] const dice::Node* enter(const dice::Node& die) {
     if (!may_hold_states(die)) return give(die.constant() ? die.bounds.low : *roller_.from_stock(die, 1));
     if (const auto* state = die.as<dice::State>()) {
       if (++states_ > longest_trial) {
@@ -55,7 +66,12 @@ class Roller::Walk {
     if (const auto* call = die.as<dice::Expansion>()) return take_branch(*call, die.where);
     if (const auto* binary = die.as<dice::Binary>()) return wait(die, binary->left);
     if (const auto* lookup = die.as<dice::Lookup>()) return wait(die, lookup->die);
-    if (const auto* filter = die.as<dice::Filter>()) return wait(die, filter->die);
+    if (const auto* filter = die.as<dice::Filter>()) {
+      // Each state of a recursion has the same filter, and what passes the last one passes those just before it.
+      const auto* outer = waiting_.empty() ? nullptr : waiting_.back().die->as<dice::Filter>();
+      if (outer != nullptr && outer->accepted == filter->accepted) waiting_.pop_back();
+      return wait(die, filter->die);
+    }
     if (const auto* pool = die.as<dice::Pool>(); pool && die.size == 1) return pool->groups[0].die.get();
     if (die.as<dice::Choose>()) return &roller_.sampler_.chosen(die);
     if (const auto* steps = die.as<dice::Steps>()) {
@@ -82,21 +98,24 @@ class Roller::Walk {
     return nullptr;
   }
 
-  const dice::Node* take_branch(const dice::Expansion& call, Span where) {
+  [[gnu::always_inline]] const dice::Node* take_branch(const dice::Expansion& call, Span where) {
     Table& table = Table::of(call);
     for (const std::int64_t before = roller_.steps_;; reject(before, where)) {
-      row_.clear();
-      for (std::size_t i = 0; i < call.arguments.size(); ++i) {
-        const std::size_t length = table.lengths()[i];
-        const dice::Node& die = *call.arguments[i].die;
-        const Outcome* const numbers = die.constant() ? &die.bounds.low : roller_.from_stock(die, length);
-        for (std::size_t j = 0; j < length; ++j) row_.push_back(numbers[j]);
-      }
-      const Table::Id id = table.id_of(std::span(row_.data(), row_.size()));
+      const Table::Id id = table.id_of(roll_row(call, table.lengths()));
       if (id == Table::dropped) continue;
       value_ = table.results()[id].number;
       return table.results()[id].die.get();
     }
+  }
+
+  std::span<const Outcome> roll_row(const dice::Expansion& call, std::span<const std::size_t> lengths) {
+    if (lengths.size() == 1) return {roller_.from_stock(*call.arguments[0].die, lengths[0]), lengths[0]};
+    row_.clear();
+    for (std::size_t i = 0; i < lengths.size(); ++i) {
+      const Outcome* const numbers = roller_.from_stock(*call.arguments[i].die, lengths[i]);
+      for (std::size_t j = 0; j < lengths[i]; ++j) row_.push_back(numbers[j]);
+    }
+    return {row_.data(), row_.size()};
   }
 
   const dice::Node* give(Outcome value) {
@@ -131,27 +150,26 @@ Column Roller::roll_one_by_one(const dice::Node& die, std::size_t trials) {
   return Column::generate(shelf_, trials, [&](std::size_t) { return walk.play(die); });
 }
 
-const Outcome* Roller::from_stock(const dice::Node& die, std::size_t length) {
-  const std::pair key(&die, length > 1);
-  Stock* stock = &stocks_[key];
-  if (stock->next == stock->numbers.size()) {
-    // A die that is seldom wanted is seldom rolled in vain.
-    const std::size_t most = may_hold_states(die) ? 1 : std::max<std::size_t>(largest_stock / length, 1);
-    const std::size_t trials = std::clamp<std::size_t>(2 * stock->next / length, 1, most);
-    std::vector<Column> columns;
-    if (length > 1) {
-      columns = roll_sorted(die, trials);
-    } else {
-      columns.push_back(lend(die, trials));
-    }
-    stock = &stocks_[key];
-    stock->next = 0;
-    stock->numbers.resize(trials * length);
-    for (std::size_t i = 0; i < length; ++i) {
-      for (std::size_t trial = 0; trial < trials; ++trial) stock->numbers[trial * length + i] = columns[i][trial];
-    }
+Roller::Stock& Roller::restock(const dice::Node& die, std::size_t length, std::size_t used) {
+  // A die that is seldom wanted is seldom rolled in vain.
+  const std::size_t most = may_hold_states(die) ? 1 : std::max<std::size_t>(largest_stock / length, 1);
+  const std::size_t trials = std::clamp<std::size_t>(2 * used / length, 1, most);
+  std::vector<Column> columns;
+  if (length > 1) {
+    columns = roll_sorted(die, trials);
+  } else {
+    columns.push_back(lend(die, trials));
   }
-  return &stock->numbers[std::exchange(stock->next, stock->next + length)];
+  Stock& stock = stock_of(die, length);  // Rolling may have moved it.
+  stock.next = 0;
+  stock.numbers.resize(trials * length);
+  for (std::size_t i = 0; i < length; ++i) {
+    with_lane(columns[i].width(), [&, frame = columns[i].frame(), out = &stock.numbers[i]]<class Lane>(Lane) {
+      const Lane* const lanes = columns[i].lanes<Lane>();
+      for (std::size_t trial = 0; trial < trials; ++trial) out[trial * length] = frame.at(lanes[trial]);
+    });
+  }
+  return stock;
 }
 
 }  // namespace oddsmith::sampling

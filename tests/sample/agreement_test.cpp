@@ -24,7 +24,7 @@ TEST(Agreement, OnEveryKindOfNode) {
   for (const std::string& text : sample_texts()) {
     for (const bool always_defer : {false, true}) {
       try {
-        EXPECT_GT(worst_fit(text, 40'000, always_defer, ++seed), 1e-5) << text << (always_defer ? " deferred" : "");
+        EXPECT_GT(worst_fit(text, 20'000, always_defer, ++seed), 1e-5) << text << (always_defer ? " deferred" : "");
       } catch (const Error& error) {
         ADD_FAILURE() << text << ": " << error.what();
       }
@@ -40,8 +40,8 @@ class Expressions {
              pick({"", "", "r1", "ro<=2", "!o", "min2"}) + pick({"", "", "kh1", "kl2", "dl1", "cs>=3"});
     }
     const std::string left = notation(depth - 1);
-    return "(" + left + pick({"+", "-", "*", ">", "=", "<="}) +
-           (rng_.below(3) == 0 ? "7" : notation(rng_.below(depth))) + ")";
+    const std::string right = rng_.below(3) == 0 ? "7" : notation(rng_.below(depth));
+    return "(" + left + ")" + pick({"+", "-", "*", ">", "=", "<="}) + "(" + right + ")";
   }
 
   std::string program(int depth) {

@@ -55,7 +55,7 @@ TEST(MeanInterval, OfZerosAndOnesIsThatOfTheChance) {
 }
 
 TEST(MeanInterval, IsTheNormalOneForManyTrials) {
-  for (const char* text : {"3d6", "d6!", "1000d6"}) {
+  for (const char* text : {"3d6", "d6!", "1000d6", "floor(d6!/3)"}) {
     const Output output = simulate(text, {.trials = {0, 200'000}, .seed = 1}).outputs[0];
     const auto [low, high] = *output.sample->mean_interval;
     EXPECT_NEAR((high - low) / (2 * 1.96 * *output.sd() / std::sqrt(200'000)), 1, 0.03) << text;
