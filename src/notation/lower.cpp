@@ -98,8 +98,10 @@ Value value_of(const Builder& outer, const Expression& expression) {
 
 /// Renumbers listed fractions so that they ascend.
 Lowered in_order(const Builder& build, const Value& value) {
-  // A solver that keeps expansions for later has yet to list them. An endless one has listed all that it will.
-  if (!value.die->endless || value.die->deferred) std::ignore = build.solver.outcomes(value.die);
+  // A solver that keeps expansions for later has yet to list them, and any question about the die makes it do so. An
+  // endless die then lists all but a far tail, whose rolls get the rank after the last.
+  if (value.die->deferred)
+    std::ignore = build.solver.outcomes(build.graph.lookup(value.die, Staircase::between(0, 0), build.where));
   const std::vector<Ratio>& listed = *value.listed;
   build.graph.budget().spend(200 * listed.size());
   std::vector<Ratio> sorted = listed;

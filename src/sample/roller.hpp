@@ -86,9 +86,10 @@ class Roller {
   Tray tray_;
   std::uintptr_t stack_floor_ = 0;
 
-  boost::unordered_flat_map<std::uintptr_t, Stock> stocks_;  ///< By node, plus 1 for sorted rolls.
-  std::int64_t steps_ = 0;                                   ///< The states that have been passed through.
-  bool counting_steps_ = false;                              ///< If so, no state may be rolled that is not used.
+  boost::unordered_flat_map<std::uintptr_t, Stock> stocks_;  ///< By node, and how it is rolled.
+  bool stocking_states_ = false;
+  std::int64_t steps_ = 0;       ///< The states that have been passed through.
+  bool counting_steps_ = false;  ///< If so, no state may be rolled that is not used.
 };
 
 /// A roll is given up after this many rejections in a row.

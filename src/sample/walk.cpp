@@ -16,7 +16,7 @@ constexpr std::size_t largest_stock = 1024;
 }  // namespace
 
 inline Roller::Stock& Roller::stock_of(const dice::Node& die, std::size_t length) {
-  return stocks_[reinterpret_cast<std::uintptr_t>(&die) + (length > 1)];
+  return stocks_[reinterpret_cast<std::uintptr_t>(&die) + (length > 1) + 2 * counting_steps_];
 }
 
 inline const Outcome* Roller::from_stock(const dice::Node& die, std::size_t length) {
@@ -151,8 +151,10 @@ Column Roller::roll_one_by_one(const dice::Node& die, std::size_t trials) {
 }
 
 Roller::Stock& Roller::restock(const dice::Node& die, std::size_t length, std::size_t used) {
-  // A die that is seldom wanted is seldom rolled in vain.
-  const std::size_t most = may_hold_states(die) ? 1 : std::max<std::size_t>(largest_stock / length, 1);
+  // A die that is seldom wanted is seldom rolled in vain. Spare rolls must not lead to more, or they might never end.
+  const bool no_spares = may_hold_states(die) && (counting_steps_ || stocking_states_);
+  const Swap stocking(stocking_states_, stocking_states_ || may_hold_states(die));
+  const std::size_t most = no_spares ? 1 : std::max<std::size_t>(largest_stock / length, 1);
   const std::size_t trials = std::clamp<std::size_t>(2 * used / length, 1, most);
   std::vector<Column> columns;
   if (length > 1) {

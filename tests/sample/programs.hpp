@@ -46,6 +46,7 @@ inline std::vector<std::string> sample_texts() {
       "(d4)d(d6)",
       "floor(d6!/2)",
       "d30/d30",
+      "1/d6!",
       "output (d5 - 3)d(d6 - 2) output (d3 * 100)d6",
       "X: d6 output X - X output [explode 2d4] output {1, 1, 3}@5d6 output 3 output d{}",
       // A dropped branch renormalises its own call, and no other.
