@@ -113,7 +113,7 @@ class Column {
   void shorten(std::size_t size) { size_ = size; }
 
  private:
-  void swap(Column& other) {
+  void swap(Column& other) noexcept {
     std::swap(shelf_, other.shelf_);
     std::swap(lanes_, other.lanes_);
     std::swap(size_, other.size_);
