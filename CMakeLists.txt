@@ -46,6 +46,7 @@ target_include_directories(oddsmith_internal SYSTEM
 target_compile_definitions(oddsmith_internal INTERFACE ODDSMITH_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(cli)
+add_subdirectory(serve)
 if(ODDSMITH_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -26,7 +26,7 @@ class Row:
     target: float | None = None
 
 
-def _script(function: str, *arguments: str | Path) -> None:
+def script(function: str, *arguments: str | Path) -> None:
     """Calls a function of scripts/common.sh."""
     command = 'set -eo pipefail; source "$0"; "$@"'
     subprocess.run(["bash", "-c", command, ROOT / "scripts/common.sh", function, *arguments], check=True)
@@ -34,7 +34,7 @@ def _script(function: str, *arguments: str | Path) -> None:
 
 def apt(*packages: str) -> None:
     """Installs Debian packages. Call it before `build` if CMake has to find them."""
-    _script("need", *packages)
+    script("need", *packages)
     _configure.cache_clear()
 
 
@@ -54,13 +54,13 @@ def cargo(folder: Path, program: str) -> Path:
 
 @functools.cache
 def _configure() -> None:
-    _script("configure", BUILD, "-DODDSMITH_BENCHMARKS=ON")
+    script("configure", BUILD, "-DODDSMITH_BENCHMARKS=ON")
 
 
 def build(target: str) -> Path:
     """Builds `oddsmith_cli` or a target of bench/CMakeLists.txt, and returns its path."""
     _configure()
-    _script("build", BUILD, target)
+    script("build", BUILD, target)
     return BUILD / "oddsmith" if target == "oddsmith_cli" else BUILD / "bench" / target
 
 

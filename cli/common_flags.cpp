@@ -94,13 +94,14 @@ void add_limit_flags(Flags& flags, Limits& limits) {
     limits.threads = static_cast<unsigned>(std::min(parse_count(text), most_threads));
   });
   flags.option("--time-limit", "SECONDS",
-               limits.seconds == Limits::no_time_limit   ? "Give up after this long (default: none)"
-               : limits.seconds == Limits::no_time_limit ? "Give up after this long (default: none)"
-                                                         : "Give up after this long, or none (default: 60)",
+               limits.seconds == Limits::no_time_limit
+                   ? "Give up after this long (default: none)"
+                   : fmt::format("Give up after this long, or none (default: {:g})", limits.seconds),
                [&](const std::string& text) { limits.seconds = parse_seconds(text); });
   flags.option("--memory-limit", "SIZE",
-               limits.bytes == Limits::no_memory_limit ? "Use at most this much, such as 512M (default: none)"
-                                                       : "Use at most this much, such as 512M, or none (default: 4G)",
+               limits.bytes == Limits::no_memory_limit
+                   ? "Use at most this much, such as 512M (default: none)"
+                   : fmt::format("Use at most this much, such as 512M, or none (default: {}G)", limits.bytes >> 30),
                [&](const std::string& text) { limits.bytes = parse_size(text); });
 }
 

@@ -41,7 +41,7 @@ void Flags::toggle(std::string_view names, std::string_view help, bool& target) 
 
 void Flags::option(std::string_view names, std::string_view value, std::string_view help,
                    std::function<void(const std::string&)> take) {
-  flags_.push_back({names, value, help, std::move(take)});
+  flags_.push_back({names, value, std::string(help), std::move(take)});
 }
 
 std::vector<std::string> Flags::parse(std::span<const char* const> arguments) const {

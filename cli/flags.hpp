@@ -19,12 +19,12 @@ namespace oddsmith::cli {
 struct Flag {
   std::string_view names;  ///< "-n,--times".
   std::string_view value;  ///< What the help calls its value; empty for a switch.
-  std::string_view help;
+  std::string help;
   std::function<void(const std::string&)> take;  ///< Called each time the flag is given.
   std::vector<std::string_view> choices = {};    ///< If there are any, the value is one of them.
 };
 
-/// Every view passed to it must outlive it, as literals do.
+/// Every view passed to it but the help must outlive it, as literals do.
 class Flags {
  public:
   void toggle(std::string_view names, std::string_view help, bool& target);

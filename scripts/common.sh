@@ -26,8 +26,24 @@ need_build_tools() {
   need g++ cmake ninja-build libgmp-dev libhwy-dev libfmt-dev libcli11-dev "$boost"
 }
 
+need_server_tools() {
+  need pkgconf libcpp-httplib-dev libssl-dev zlib1g-dev libbrotli-dev nlohmann-json3-dev
+}
+
+# Installs Node.js, unless there is one from elsewhere, and the page's packages.
+need_page_tools() {
+  command -v npm >/dev/null || need nodejs npm
+  [[ $root/web/node_modules/.package-lock.json -nt $root/web/package-lock.json ]] ||
+    npm ci --prefix "$root/web" --ignore-scripts --no-audit --no-fund --loglevel=error >&2 </dev/null
+}
+
+need_browser() {
+  [[ -n ${CHROMIUM-} ]] || command -v chromium >/dev/null || need chromium fonts-dejavu-core
+}
+
 need_test_tools() {
   need_build_tools
+  need_server_tools
   need libgtest-dev libgmock-dev librapidcheck-dev libsodium-dev nlohmann-json3-dev
 }
 
@@ -39,4 +55,12 @@ configure() {
 # build DIRECTORY [TARGET...]: says nothing when all is up to date.
 build() {
   ninja -C "$@" </dev/null | sed -u '/^ninja: \(Entering\|no work\)/d; /Re-checking globbed/d' >&2
+}
+
+# Builds the server and its page, beside build/oddsmith.
+build_playground() {
+  need_server_tools
+  need_page_tools
+  grep -qs oddsmith_serve "$root/build/build.ninja" || configure "$root/build"
+  build "$root/build" oddsmith_cli oddsmith_serve oddsmith_page
 }

@@ -1,0 +1,84 @@
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <climits>
+#include <cstdlib>
+#include <cstring>
+
+#include "base/format.hpp"
+#include "command.hpp"
+#include "common_flags.hpp"
+#include "oddsmith/error.hpp"
+
+namespace oddsmith::cli {
+namespace {
+
+std::string server_path() {
+  std::array<char, PATH_MAX> buffer;
+  const ssize_t size = ::readlink("/proc/self/exe", buffer.data(), buffer.size());
+  const std::string own(buffer.data(), size > 0 ? size : 0);
+  return own.substr(0, own.rfind('/') + 1) + "oddsmith-serve";
+}
+
+bool at_a_desktop() {
+  return ::isatty(STDOUT_FILENO) != 0 &&
+         (std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr);
+}
+
+class Serve : public Action {
+  void declare(Flags& flags) override {
+    flags.option("--port", "N", "Listen on this port, or with 0 on any that is free (default: 8036)",
+                 [this](const std::string& text) {
+                   port_ = parse_count(text);
+                   if (port_ > 65535) misuse(fmt::format("there is no port {}", text), "the highest is 65535");
+                 });
+    flags.option("--host", "ADDRESS", "Listen on this address (default: 127.0.0.1, this machine only)",
+                 [this](const std::string& text) { address_ = text; });
+    flags.option("--allow-host", "NAME", "Also answer requests that name this host; may be repeated",
+                 [this](const std::string& text) { names_.push_back(text); });
+    flags.toggle("--no-open", "Do not open a browser", stay_);
+    add_limit_flags(flags, limits_);
+  }
+
+  void run(std::span<const std::string> operands, Stream&) override {
+    if (!operands.empty()) misuse("serve takes only flags", "try oddsmith serve --port 8080");
+    // In the order that serve/main.cpp reads.
+    std::vector<std::string> words{server_path(),
+                                   address_,
+                                   std::to_string(port_),
+                                   fmt::format("{}", limits_.seconds),
+                                   std::to_string(limits_.bytes),
+                                   std::to_string(limits_.threads),
+                                   !stay_ && at_a_desktop() ? "open" : "stay",
+                                   address_};
+    words.insert(words.end(), names_.begin(), names_.end());
+    std::vector<char*> arguments(words.size() + 1);
+    for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+    ::execv(arguments[0], arguments.data());
+    throw Error(Error::Kind::input, fmt::format("cannot start {}: {}", words[0], std::strerror(errno)),
+                "it is built where cpp-httplib is installed; in a checkout, use ./run serve");
+  }
+
+  std::uint64_t port_ = 8036;
+  std::string address_ = "127.0.0.1";
+  std::vector<std::string> names_;
+  bool stay_ = false;
+  Limits limits_{.seconds = 20, .bytes = std::size_t{1} << 30, .watcher = nullptr};
+};
+
+}  // namespace
+
+extern const Command serve_command{.name = "serve",
+                                   .operands = "",
+                                   .summary = "Serve the playground, and a JSON API",
+                                   .details =
+                                       "The playground is a page that charts the odds as you type. It works offline.\n"
+                                       "The limits apply to each request.",
+                                   .examples =
+                                       "oddsmith serve\n"
+                                       "oddsmith serve --port 8080 --time-limit 120\n"
+                                       "curl localhost:8036/api/dist -d '{\"expressions\": [\"4d6kh3\"]}'",
+                                   .start = start<Serve>};
+
+}  // namespace oddsmith::cli

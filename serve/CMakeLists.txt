@@ -1,0 +1,30 @@
+# The server and its page are left out where their tools are missing, since nothing else needs them.
+find_package(PkgConfig QUIET)
+find_package(nlohmann_json QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(HTTPLIB QUIET IMPORTED_TARGET cpp-httplib)
+endif()
+if(NOT HTTPLIB_FOUND OR NOT nlohmann_json_FOUND)
+  message(STATUS "No pkg-config, cpp-httplib or nlohmann-json: `oddsmith serve` will not work")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(oddsmith_serve ${sources})
+set_target_properties(oddsmith_serve PROPERTIES OUTPUT_NAME oddsmith-serve
+                                                RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(oddsmith_serve PRIVATE oddsmith oddsmith_internal ${GMP_LIBRARY} PkgConfig::HTTPLIB
+                                             nlohmann_json::nlohmann_json)
+
+# The page goes into the folder `playground` beside the server. It is built only on request, as it needs Node.js.
+set(web ${PROJECT_SOURCE_DIR}/web)
+set(page ${PROJECT_BINARY_DIR}/playground)
+set(page_patterns web/src/* web/public/* examples/*.dice games/*.dice docs/*.md)
+list(TRANSFORM page_patterns PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS ${page_patterns})
+add_custom_command(
+  OUTPUT ${page}/index.html
+  COMMAND ${PROJECT_SOURCE_DIR}/scripts/build-page ${page}
+  DEPENDS ${page_sources} ${web}/index.html ${web}/package-lock.json ${web}/vite.config.ts
+  COMMENT "Building the playground's page")
+add_custom_target(oddsmith_page DEPENDS ${page}/index.html)

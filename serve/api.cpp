@@ -1,0 +1,145 @@
+#include "api.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/format.hpp"
+#include "oddsmith/random/draw.hpp"
+#include "oddsmith/roll.hpp"
+#include "plot.hpp"
+#include "report/escape.hpp"
+#include "report/writer.hpp"
+
+namespace oddsmith::serve {
+namespace {
+
+Format take_format(Fields& fields) {
+  return fields.choice<Format>("format", {{"json", Format::json}, {"csv", Format::csv}, {"text", Format::text}});
+}
+
+Dialect take_dialect(Fields& fields) {
+  return fields.choice<Dialect>(
+      "dialect", {{"standard", Dialect::standard}, {"roll20", Dialect::roll20}, {"foundry", Dialect::foundry}});
+}
+
+Seed take_seed(Fields& fields) {
+  const auto digits = fields.digits("seed");
+  return digits ? Seed::parse(*digits) : Seed::from_system();
+}
+
+/// What `dist` and `run` share: the fields that say how to answer, and the writing of the answer.
+Format answer(Fields& fields, Options options, const Sink& sink, const std::function<Report(const Options&)>& ask) {
+  options.exact = fields.flag("exact").value_or(false);
+  const Style style{.format = take_format(fields),
+                    .view = fields.choice<View>("view", {{"exactly", View::exactly},
+                                                         {"at-least", View::at_least},
+                                                         {"at-most", View::at_most},
+                                                         {"summary", View::summary}})};
+  const bool plot = fields.flag("plot").value_or(false);
+  const Focus focus{fields.number("from"), fields.number("to")};
+  fields.finish();
+
+  const Report report = ask(options);
+  if (plot || style.format != Format::json) require_tails_fit(report, style.view);
+  plot ? write_plot(report, style.view, focus, options.limits, sink) : write(report, style, sink);
+  return plot ? Format::json : style.format;
+}
+
+Format dist_endpoint(Fields& fields, const Limits& limits, const Sink& sink) {
+  const std::vector<std::string> expressions = fields.texts("expressions");
+  if (expressions.empty()) {
+    throw Error(Error::Kind::usage, "\"expressions\" must be given", R"(send {"expressions": ["3d6"]})");
+  }
+  return answer(fields, {.limits = limits, .dialect = take_dialect(fields)}, sink,
+                [&](const Options& options) { return dist(expressions, options); });
+}
+
+Format run_endpoint(Fields& fields, const Limits& limits, const Sink& sink) {
+  const std::string program = fields.required_text("program");
+  return answer(fields, {.limits = limits, .settings = fields.settings("set")}, sink,
+                [&](const Options& options) { return run(program, options); });
+}
+
+Format roll_endpoint(Fields& fields, const Limits& limits, const Sink& sink) {
+  const std::string expression = fields.required_text("expression");
+  const Dialect dialect = take_dialect(fields);
+  const RollOptions options{.times = fields.count("times").value_or(1),
+                            .totals_only = fields.flag("totals").value_or(false),
+                            .show_seed = fields.flag("show_seed").value_or(false)};
+  const Style style{.format = take_format(fields)};
+  Rng rng(take_seed(fields));
+  fields.finish();
+
+  Roller roller(expression, dialect, limits);
+  write_rolls(roller, rng, options, style, sink);
+  return style.format;
+}
+
+Format draw_endpoint(Fields& fields, const Limits& limits, const Sink& sink) {
+  const DrawOptions options{.count = fields.count("count").value_or(1),
+                            .times = fields.count("times").value_or(1),
+                            .sorted = fields.flag("sorted").value_or(false),
+                            .limits = limits};
+  const std::string_view quote = fields.flag("strings").value_or(false) ? "\"" : "";
+  const auto range_text = fields.text("range");
+  const auto weights = fields.text("weights");
+  const std::vector<std::string> excluded = fields.texts("exclude");
+  const bool show_seed = fields.flag("show_seed").value_or(false);
+  Rng rng(take_seed(fields));
+  fields.finish();
+  if (range_text.has_value() == weights.has_value()) {
+    throw Error(Error::Kind::usage, R"(give either "range" or "weights")", R"(send {"count": 6, "range": "1..49"})");
+  }
+
+  report::Writer out(sink);
+  const auto write_draws = [&](const auto& source, const auto& write_pick) {
+    out << '{';
+    if (show_seed) out << R"("seed": ")" << rng.seed().to_string() << "\", ";
+    out << "\"draws\": [";
+    std::uint64_t written = 0;
+    source.draw(options, rng, [&](std::span<const std::uint64_t> picks) {
+      for (const std::uint64_t pick : picks) {
+        out << (written == 0 ? "[" : written % options.count == 0 ? "],\n[" : ",");
+        write_pick(pick);
+        ++written;
+      }
+    });
+    for (std::uint64_t done = 0; options.count == 0 && done < options.times; ++done) out << (done == 0 ? "[" : "],\n[");
+    out << (options.times > 0 ? "]]}\n" : "]}\n");
+  };
+  if (weights) {
+    Raffle raffle = Raffle::parse(*weights);
+    for (const std::string& name : excluded) raffle.exclude(name);
+    write_draws(raffle, [&](std::uint64_t pick) { report::write_json_string(out, raffle.names[pick]); });
+  } else {
+    const NumberRange range = NumberRange::parse(*range_text);
+    std::vector<NumberRange> gaps;
+    for (const std::string& list : excluded) std::ranges::copy(NumberRange::parse_list(list), back_inserter(gaps));
+    write_draws(Urn(range, std::move(gaps)), [&](std::uint64_t pick) { out << fmt::format("{0}{1}{0}", quote, range.low + pick); });
+  }
+  out.flush();
+  return Format::json;
+}
+
+}  // namespace
+
+Endpoint find_endpoint(std::string_view path) {
+  using Route = std::pair<std::string_view, Endpoint>;
+  static constexpr std::array routes{Route{"/api/dist", dist_endpoint}, Route{"/api/run", run_endpoint},
+                                     Route{"/api/roll", roll_endpoint}, Route{"/api/draw", draw_endpoint}};
+  const auto* found = std::ranges::find(routes, path, &Route::first);
+  return found != routes.end() ? found->second : nullptr;
+}
+
+std::string error_json(std::string_view kind, std::string_view message, std::string_view mend,
+                       const std::optional<Location>& location) {
+  std::string json = fmt::format(R"({{"error": {{"kind": "{}", "message": {})", kind, report::json_string(message));
+  if (!mend.empty()) json += ", \"mend\": " + report::json_string(mend);
+  if (location) {
+    json += fmt::format(R"(, "line": {}, "column": {}, "length": {}, "text": {})", location->line, location->column,
+                        location->length, report::json_string(location->text));
+  }
+  return json + "}}\n";
+}
+
+}  // namespace oddsmith::serve

@@ -1,0 +1,47 @@
+#include "job.hpp"
+
+#include "base/format.hpp"
+#include "config.hpp"
+#include "oddsmith/error.hpp"
+
+namespace oddsmith::serve {
+
+void Job::run(Endpoint endpoint, std::string_view body, Limits limits) {
+  Fields fields(body);
+  limits.seconds = std::min(limits.seconds, fields.number("time_limit").value_or(limits.seconds));
+  if (!(limits.seconds > 0)) throw Error(Error::Kind::usage, "\"time_limit\" must be above 0");
+  limits.watcher = [this](const Progress&) { return may_go_on(); };
+  try {
+    format_ = endpoint(fields, limits, [&](std::string_view piece) { append(piece, limits.seconds); });
+  } catch (const Error&) {
+    if (!stopped_) throw;
+  }
+  // A simulation that is stopped returns what it has, which is not what was asked for.
+  if (stopped_) throw Busy();
+}
+
+/// The engine first asks after 50 ms, which is what makes a request slow.
+bool Job::may_go_on() {
+  stopped_ = stopped_ || client_.has_left() || !ticket_.slow_down();
+  return !stopped_;
+}
+
+/// Writing is outside the engine's budget, so it has the same checks here.
+void Job::append(std::string_view piece, double time_limit) {
+  constexpr std::size_t largest_quick_reply = std::size_t{1} << 20;
+  const std::size_t size = reply_.size() + piece.size();
+  if (size > largest_reply) {
+    throw Error(Error::Kind::limit, fmt::format("the reply would be over {}", format_bytes(largest_reply)),
+                "the command line writes answers of any size");
+  }
+  if (size > largest_quick_reply) {
+    if (!may_go_on()) throw Busy();
+    if (std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count() > time_limit) {
+      throw Error(Error::Kind::limit, fmt::format("writing the reply went over the time limit of {:g} s", time_limit),
+                  "the command line writes answers of any size");
+    }
+  }
+  reply_ += piece;
+}
+
+}  // namespace oddsmith::serve

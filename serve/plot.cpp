@@ -1,0 +1,206 @@
+#include "plot.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/budget.hpp"
+#include "config.hpp"
+#include "exact/regroup.hpp"
+#include "report/formats.hpp"
+
+namespace oddsmith::serve {
+namespace {
+
+using Places = std::vector<std::size_t>;
+
+constexpr double far_tail = 1e-6;
+constexpr std::size_t points_in_all = 24'000;
+constexpr std::size_t most_cells = 10'000;
+constexpr std::size_t most_paired_fields = 4;
+
+/// Adds the places from `begin` to `end`, or if they are more than `most`, the ends and the peak and trough of each
+/// stretch. A line through those covers the same pixels as one through them all.
+void add_places(Places& places, std::span<const Probability> chances, std::size_t begin, std::size_t end,
+                std::size_t most) {
+  const std::size_t size = end - begin;
+  if (size <= most) {
+    for (std::size_t place = begin; place < end; ++place) places.push_back(place);
+    return;
+  }
+  const auto add = [&](std::size_t place) {
+    if (places.empty() || places.back() < place) places.push_back(place);
+  };
+  add(begin);
+  for (std::size_t stretch = 0, stretches = most / 2; stretch < stretches; ++stretch) {
+    const auto [low, high] = std::minmax_element(chances.begin() + begin + size * stretch / stretches,
+                                                 chances.begin() + begin + size * (stretch + 1) / stretches);
+    add(std::min(low, high) - chances.begin());
+    add(std::max(low, high) - chances.begin());
+  }
+  add(end - 1);
+}
+
+class Plot {
+ public:
+  Plot(const Report& report, View view, const Focus& focus, const Limits& limits, const Sink& sink)
+      : report_(report),
+        view_(view),
+        focus_(focus),
+        most_points_(std::clamp<std::size_t>(points_in_all / (report.outputs.size() + 1), 100, 1200)),
+        budget_(limits),
+        out_(sink) {}
+
+  void write() {
+    list("{\"outputs\": ", report_.outputs, [&](const Output& output) { write_output(output); });
+    list(",\n \"notes\": ", report_.notes, [&](const Note& note) {
+      report::write_json_string(out_ << "{\"text\": ", note.text);
+      if (note.location) out_ << ", \"line\": " << static_cast<std::int64_t>(note.location->line);
+      out_ << '}';
+    });
+    (out_ << "}\n").flush();
+  }
+
+ private:
+  void list(std::string_view opening, const auto& items, const auto& write_item) {
+    report::write_json_array(out_ << opening, items.size(), [&](std::size_t i) { write_item(items[i]); });
+  }
+
+  void figure(std::string_view key, const auto& value) {
+    out_ << ", \"" << key << "\": ";
+    value ? out_ << *value : out_ << "null";
+  }
+
+  [[nodiscard]] Places places_of(const Output& output) const {
+    const Distribution& table = output.distribution;
+    Places places;
+    if (table.size() <= most_points_) return add_places(places, {}, 0, table.size(), most_points_), places;
+
+    const auto outcomes = table.outcomes();
+    const auto place_at = [&](const std::optional<double>& bound, double share) -> std::size_t {
+      if (!bound || !output.is_numeric()) return *table.index_of(table.quantile(share).value_or(outcomes.back()));
+      const auto below = [&](std::int64_t outcome) { return output.value(outcome).value() < *bound; };
+      return std::ranges::partition_point(outcomes, below) - outcomes.begin();
+    };
+    const std::size_t begin = place_at(focus_.from, far_tail);
+    const std::size_t end = std::clamp(place_at(focus_.to, 1 - far_tail) + 1, begin, table.size());
+    add_places(places, table.probabilities(), 0, begin, most_points_ / 4);
+    add_places(places, table.probabilities(), begin, end, most_points_);
+    add_places(places, table.probabilities(), end, table.size(), most_points_ / 4);
+    return places;
+  }
+
+  void write_output(const Output& output) {
+    budget_.spend(output.distribution.size() * 20);
+    report::write_json_string(out_ << "\n {\"name\": ", output.name);
+    report::write_json_string(out_ << ", \"reading\": ", output.reading);
+    out_ << ", \"kind\": " << (output.is_numeric() ? "\"number\"" : output.is_tuple() ? "\"tuple\"" : "\"label\"");
+    out_ << ", \"size\": " << static_cast<std::int64_t>(output.distribution.size());
+    figure("mean", output.mean());
+    figure("sd", output.sd());
+    figure("min", output.min());
+    figure("max", output.max());
+    if (const auto mean = report_.exact ? output.exact_mean() : std::nullopt) {
+      out_ << R"(, "exact_mean": ")" << mean->to_string() << '"';
+    }
+    if (output.is_numeric() && !output.distribution.empty()) {
+      list(", \"quantiles\": ", std::array{far_tail, 0.01, 0.25, 0.5, 0.75, 0.99, 1 - far_tail}, [&](double share) {
+        out_ << output.quantile(share).value_or(output.value(output.distribution.outcomes().back()));
+      });
+    }
+    write_points(output, places_of(output));
+    list(",\n  \"marginals\": ", output.marginals, [&](const Output& field) { write_output(field); });
+    list(",\n  \"joints\": ", pairs_of(output), [&](auto pair) { write_joint(output, pair.first, pair.second); });
+    out_ << '}';
+  }
+
+  void write_points(const Output& output, const Places& places) {
+    const Distribution& table = output.distribution;
+    const auto outcomes = table.outcomes();
+    list(",\n  \"values\": ", places, [&](std::size_t place) { out_ << output.value(outcomes[place]); });
+    list(",\n  \"outcomes\": ", places,
+         [&](std::size_t place) { report::write_json_string(out_, output.text(outcomes[place])); });
+    for (const auto& [key, view] :
+         {std::pair{",\n  \"exactly\": ", View::exactly}, std::pair{",\n  \"at-least\": ", View::at_least},
+          std::pair{",\n  \"at-most\": ", View::at_most}}) {
+      const report::Chances chances(table, view);
+      // As strings, since a reader of JSON numbers would take 7e-779 for 0.
+      list(key, places, [&](std::size_t place) { out_ << '"' << chances[place] << '"'; });
+    }
+    if (!report_.exact) return;
+    std::vector<Fraction> tails;
+    if (view_ == View::at_least) tails = table.exact_at_least();
+    if (view_ == View::at_most) tails = table.exact_at_most();
+    list(",\n  \"fractions\": ", places, [&](std::size_t place) {
+      out_ << '"' << (tails.empty() ? table.exact_probability(place) : tails[place]).to_string() << '"';
+    });
+  }
+
+  static std::vector<std::pair<std::size_t, std::size_t>> pairs_of(const Output& output) {
+    std::vector<std::pair<std::size_t, std::size_t>> pairs;
+    for (std::size_t second = 1; second < std::min(output.marginals.size(), most_paired_fields); ++second) {
+      for (std::size_t first = 0; first < second; ++first) pairs.emplace_back(first, second);
+    }
+    return pairs;
+  }
+
+  /// The likeliest cells of the table of two fields.
+  void write_joint(const Output& output, std::size_t first, std::size_t second) {
+    const Output& rows = output.marginals[first];
+    const Output& columns = output.marginals[second];
+    const std::size_t width = columns.distribution.size();
+    const auto cell_of = [&](std::int64_t outcome) {
+      return static_cast<std::int64_t>(*rows.distribution.index_of(output.field(outcome, first)) * width +
+                                       *columns.distribution.index_of(output.field(outcome, second)));
+    };
+    const Distribution joint = exact::regrouped(output.distribution, cell_of, budget_);
+    const auto chances = joint.probabilities();
+    Places places(joint.size());
+    std::iota(places.begin(), places.end(), 0);
+    if (places.size() > most_cells) {
+      std::ranges::nth_element(places, places.begin() + most_cells,
+                               [&](std::size_t a, std::size_t b) { return chances[a] > chances[b]; });
+      places.resize(most_cells);
+    }
+    const auto write_field = [&](const Output& field, std::size_t place) {
+      const std::int64_t outcome = field.distribution.outcomes()[place];
+      report::write_json_string(out_ << field.value(outcome) << ", ", field.text(outcome));
+    };
+    out_ << "{\"fields\": [" << static_cast<std::int64_t>(first) << ", " << static_cast<std::int64_t>(second)
+         << "], \"size\": " << static_cast<std::int64_t>(joint.size());
+    list(", \"cells\": ", places, [&](std::size_t place) {
+      const auto cell = static_cast<std::size_t>(joint.outcomes()[place]);
+      out_ << '[';
+      write_field(rows, cell / width);
+      out_ << ", ";
+      write_field(columns, cell % width);
+      out_ << ", \"" << chances[place] << "\"]";
+    });
+    out_ << '}';
+  }
+
+  const Report& report_;
+  View view_;
+  Focus focus_;
+  std::size_t most_points_;
+  Budget budget_;
+  report::Writer out_;
+};
+
+}  // namespace
+
+void write_plot(const Report& report, View view, const Focus& focus, const Limits& limits, const Sink& sink) {
+  Plot(report, view, focus, limits, sink).write();
+}
+
+void require_tails_fit(const Report& report, View view) {
+  if (!report.exact || (view != View::at_least && view != View::at_most)) return;
+  for (const Output& output : report.outputs) {
+    const std::size_t bytes_each = sizeof(Fraction) + 2 * output.distribution.total().size();
+    if (output.distribution.size() > largest_reply / bytes_each) {
+      throw Error(Error::Kind::limit, "the exact tails have too many digits for a reply",
+                  "ask without fractions, or use the command line");
+    }
+  }
+}
+
+}  // namespace oddsmith::serve

@@ -1,0 +1,25 @@
+#pragma once
+
+// A report as a chart needs it: with tails and quantiles, and of a size that does not grow with the outcomes.
+// docs/playground.md describes the format.
+
+#include <optional>
+
+#include "oddsmith/limits.hpp"
+#include "oddsmith/report.hpp"
+
+namespace oddsmith::serve {
+
+/// The outcomes that are shown in the most detail. By default they are all but the far tails.
+struct Focus {
+  std::optional<double> from;
+  std::optional<double> to;
+};
+
+/// `view` says which probabilities an exact report also gives as fractions.
+void write_plot(const Report& report, View view, const Focus& focus, const Limits& limits, const Sink& sink);
+
+/// Exact tails are made all at once, before any is written. This refuses those that no reply could hold.
+void require_tails_fit(const Report& report, View view);
+
+}  // namespace oddsmith::serve

@@ -1,0 +1,85 @@
+// The server's JSON API, as docs/playground.md describes it.
+
+export type Tail = "exactly" | "at-least" | "at-most";
+
+/** Decimal digits, since a probability may be too small for a JavaScript number. */
+export type Chance = string;
+
+export interface Output extends Record<Tail, Chance[]> {
+  name: string;
+  reading: string;
+  kind: "number" | "label" | "tuple";
+  /** How many outcomes there are, of which the lists may hold only some. */
+  size: number;
+  mean: number | null;
+  sd: number | null;
+  min: number | null;
+  max: number | null;
+  exact_mean?: string;
+  quantiles?: [low: number, p1: number, p25: number, median: number, p75: number, p99: number, high: number];
+  values: number[];
+  outcomes: string[];
+  fractions?: string[];
+  marginals: Output[];
+  joints: Joint[];
+}
+
+export interface Joint {
+  fields: [number, number];
+  size: number;
+  cells: [firstValue: number, first: string, secondValue: number, second: string, chance: Chance][];
+}
+
+export interface Note {
+  text: string;
+  line?: number;
+}
+
+export interface Plot {
+  outputs: Output[];
+  notes: Note[];
+}
+
+export interface Place {
+  line: number;
+  column: number;
+  length: number;
+}
+
+export interface Problem extends Partial<Place> {
+  kind: string;
+  message: string;
+  mend?: string;
+  /** The line that the problem is on. */
+  text?: string;
+}
+
+export class Refusal extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.message);
+  }
+}
+
+export interface Question {
+  path: "dist" | "run" | "edge" | "roll" | "draw";
+  body: Record<string, unknown>;
+}
+
+export function withFields(question: Question, fields: Record<string, unknown>): Question {
+  return { path: question.path, body: { ...question.body, ...fields } };
+}
+
+export async function post({ path, body }: Question, signal?: AbortSignal): Promise<Response> {
+  const response = await fetch(`api/${path}`, { method: "POST", body: JSON.stringify(body), signal });
+  if (!response.ok) throw new Refusal(((await response.json()) as { error: Problem }).error);
+  return response;
+}
+
+export async function ask<Answer>(question: Question, signal?: AbortSignal): Promise<Answer> {
+  return (await (await post(question, signal)).json()) as Answer;
+}
+
+export function problemOf(error: unknown): Problem {
+  if (error instanceof Refusal) return error.problem;
+  return { kind: "offline", message: "the server does not answer", mend: "start it again with: oddsmith serve" };
+}

@@ -1,0 +1,74 @@
+// What the page needs to know about a text without running it.
+
+import type { Place, Problem, Question } from "../api";
+
+/** The same text, with its comments and strings blanked out. */
+export function codeOf(text: string): string {
+  return text.replace(/\\[^\\]*\\?|"[^"]*"?|[“„][^"“”]*["“”]?/g, (found) => " ".repeat(found.length));
+}
+
+/** Notation has no statements, comments or calls. Its [labels] follow a term, and # starts a remark. */
+export function isProgram(text: string): boolean {
+  const bare = text.replace(/(?<=[\w)}%!] *)(?<!output *)\[[^\]\n]*\]|[ \t]#.*/gi, "");
+  return (
+    /[\\"@[]|\b(output|function)|[A-Z_]\s*:|^\s*(loop|set|if|roll|draw|symbols)\b/m.test(bare) ||
+    /^\s*output/im.test(bare)
+  );
+}
+
+/** Notation is one expression a line. */
+export function questionOf(text: string): Question | undefined {
+  if (isProgram(text)) return { path: "run", body: { program: text } };
+  const expressions = text.split("\n").filter((line) => line.trim());
+  return expressions.length > 0 ? { path: "dist", body: { expressions } } : undefined;
+}
+
+/** The server counts lines within one expression of notation, and the editor within them all. */
+export function placed(problem: Problem | undefined, text: string): Problem | undefined {
+  if (problem?.text === undefined || isProgram(text)) return problem;
+  return { ...problem, line: text.split("\n").indexOf(problem.text) + 1 || undefined };
+}
+
+export interface Span {
+  from: number;
+  to: number;
+}
+
+/** The engine counts characters, and JavaScript counts halves of some. */
+export function spanOf({ line, column, length }: Place, text: string): Span {
+  const lines = text.split("\n");
+  const start = lines.slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, 0);
+  const characters = [...(lines[line - 1] ?? "").replace(/^\ufeff/, "")];
+  const mark = line === 1 && text.startsWith("\ufeff") ? 1 : 0;
+  const offset = (count: number): number =>
+    Math.min(start + mark + characters.slice(0, count).join("").length, text.length);
+  return { from: offset(column - 1), to: offset(column - 1 + length) };
+}
+
+export function spliced(text: string, { from, to }: Span, insert: string): string {
+  return text.slice(0, from) + insert + text.slice(to);
+}
+
+export interface Knob extends Span {
+  name: string;
+  value: number;
+}
+
+/** The variables whose first assignment at the top level is a plain number. */
+export function knobsOf(text: string): Knob[] {
+  const knobs: Knob[] = [];
+  const seen = new Set<string>();
+  let depth = 0;
+  const pattern =
+    /[{}]|(?<!\b(?:roll|dice|draw)\s+)\b([A-Z_]+)\s*:\s*(-?\d{1,9}(?=\s*(?:$|[A-Z_]+\s*:|[a-z]{2,}\b)))?/g;
+  for (const { 0: found, 1: name, 2: digits, index } of codeOf(text).matchAll(pattern)) {
+    if (!name) {
+      depth += found === "{" ? 1 : -1;
+    } else if (depth === 0 && !seen.has(name)) {
+      seen.add(name);
+      const to = index + found.length;
+      if (digits) knobs.push({ name, value: Number(digits), from: to - digits.length, to });
+    }
+  }
+  return knobs;
+}

@@ -1,0 +1,69 @@
+import type { SeriesOption } from "echarts";
+import type { Drawing } from "../charts/chart";
+import { axisStyle, colourOf, frame, pointed, tip, type Theme } from "../charts/theme";
+import { figure, percent } from "../format";
+import type { Band, Rounds } from "./game";
+
+const MEDIAN = 4;
+const RIBBONS = [
+  { name: "19 players in 20", low: 1, high: 7, opacity: 0.16 },
+  { name: "Half of players", low: 3, high: 5, opacity: 0.3 },
+];
+
+const at = (band: Band | undefined, place: number): number => band?.quantiles[place] ?? 0;
+
+/** Where a player stands as the rounds go by. */
+export function bandChart(name: string, { bands: given }: Rounds): Drawing {
+  const bands = [{ rounds: 0, ahead: 0, quantiles: [] }, ...given];
+  const line = (color: string, height: (band: Band) => number): SeriesOption & { type: "line" } => ({
+    type: "line",
+    color,
+    silent: true,
+    symbol: "none",
+    emphasis: { disabled: true },
+    data: bands.map((band) => [band.rounds, height(band)]),
+  });
+  const ribbons = (theme: Theme): SeriesOption[] =>
+    RIBBONS.map(({ name, low, high, opacity }) => ({
+      ...line(colourOf(theme, 0), (band) => at(band, high)),
+      name,
+      lineStyle: { width: 0 },
+      areaStyle: { opacity },
+      // There and back again: the outline of the ribbon.
+      data: [
+        ...bands.map((band) => [band.rounds, at(band, high)]),
+        ...bands.toReversed().map((band) => [band.rounds, at(band, low)]),
+      ],
+      tooltip: { show: false },
+    }));
+  const tipFor = (band: Band | undefined): HTMLElement =>
+    tip(`After ${figure(band?.rounds)} rounds`, [
+      { cells: ["Median", figure(at(band, MEDIAN))] },
+      ...RIBBONS.toReversed().map(({ name, low, high }) => ({
+        cells: [name, `${figure(at(band, low))} to ${figure(at(band, high))}`],
+      })),
+      { cells: ["Ahead", percent(band?.ahead ?? 0)] },
+    ]);
+  return {
+    title: `Net result of ${name}`,
+    legend: ["Median"],
+    height: 280,
+    option: (theme) => ({
+      ...frame(theme, { trigger: "axis", formatter: (place: unknown) => tipFor(bands[pointed(place).dataIndex]) }),
+      xAxis: {
+        type: "value",
+        max: "dataMax",
+        minInterval: 1,
+        ...axisStyle(theme, false, figure),
+        name: "rounds",
+        nameGap: 24,
+      },
+      yAxis: { type: "value", ...axisStyle(theme, true, figure) },
+      series: [
+        { ...line(colourOf(theme, 0), (band) => at(band, MEDIAN)), name: "Median", z: 4 },
+        { ...line(theme.muted, () => 0), lineStyle: { width: 1, type: "dashed" } },
+        ...ribbons(theme),
+      ],
+    }),
+  };
+}

@@ -1,0 +1,48 @@
+// The parts of the JSON of `oddsmith edge` that the page shows. A figure is a fraction, and `_value` its number.
+
+import type { Note, Place } from "../api";
+
+export interface PayLine {
+  name: string;
+  pay: string;
+  pay_location?: Place;
+  ways: string;
+  probability: string;
+  probability_value: number;
+  share_value: number;
+  fair_pay?: string;
+  fair_pay_value?: number;
+}
+
+export interface Band {
+  rounds: number;
+  ahead: number;
+  /** At 0.5%, 2.5%, 5%, 25%, 50%, 75%, 95%, 97.5% and 99.5%. */
+  quantiles: number[];
+}
+
+export interface Rounds {
+  rounds: number;
+  ahead: number;
+  mean: number;
+  bands: Band[];
+}
+
+export interface Bet {
+  name: string;
+  edge: string;
+  edge_value: number;
+  return_to_player: string;
+  return_to_player_value: number;
+  win: string;
+  win_value: number;
+  sd: number;
+  total_ways: string;
+  lines: PayLine[];
+  net?: Rounds;
+}
+
+export interface Game {
+  bets: Bet[];
+  notes?: Note[];
+}

@@ -1,0 +1,12 @@
+import { render } from "preact";
+import { App } from "./app";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/layout.css";
+import "./styles/editor.css";
+import "./styles/results.css";
+import "./styles/library.css";
+import "./styles/chance.css";
+import "./styles/games.css";
+
+render(<App />, document.body);

@@ -1,0 +1,49 @@
+// A server of the tests' own, on a free port of this machine.
+
+import { test as base } from "@playwright/test";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+export const ODDSMITH = process.env.ODDSMITH ?? fileURLToPath(new URL("../../build/oddsmith", import.meta.url));
+
+/** It runs until it is stopped, in little memory, and nothing can foresee that. */
+export const HOPELESS = "X: 0 loop A over {1..99999} { loop B over {1..99999} { X: (X * 31 + B) % 1000 } } output X";
+
+export function commandLine(words: string[], input?: string): string {
+  return execFileSync(ODDSMITH, words, { input, encoding: "utf8", stdio: "pipe" });
+}
+
+export interface Server {
+  url: string;
+  /** Whether it uses the processor over the next moment. */
+  isWorking(): Promise<boolean>;
+  peakBytes(): number;
+}
+
+export const test = base.extend<object, { server: Server }>({
+  server: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads what a fixture needs from this pattern.
+    async ({}, use) => {
+      const flags = ["--port", "0", "--time-limit", "50", "--memory-limit", "256M", "--allow-host", "dice.test"];
+      const child = spawn(ODDSMITH, ["serve", ...flags], { stdio: ["ignore", "pipe", "inherit"] });
+      const url = /http\S+/.exec(String(await once(child.stdout, "data")))?.[0] ?? "";
+      const read = (file: string): string => readFileSync(`/proc/${child.pid}/${file}`, "utf8");
+      const ticks = (): number => Number(read("stat").split(" ")[13]);
+      await use({
+        url,
+        async isWorking() {
+          const before = ticks();
+          await sleep(400);
+          return ticks() > before + 1;
+        },
+        peakBytes: () => 1024 * Number(/VmHWM:\s*(\d+)/.exec(read("status"))?.[1]),
+      });
+      child.kill();
+    },
+    { scope: "worker" },
+  ],
+  baseURL: ({ server }, use) => use(server.url),
+});

@@ -1,0 +1,40 @@
+import { Marked } from "marked";
+import { defineConfig, type Plugin } from "vite";
+
+/** Turns a page of the manual into HTML, so that the reference beside the editor is never a copy. */
+function manual(): Plugin {
+  const marked = new Marked({
+    renderer: {
+      heading({ tokens, depth, text }) {
+        const anchor = text.toLowerCase().replace(/\W+/g, "-");
+        return `<h${depth + 1} data-anchor="${anchor}">${this.parser.parseInline(tokens)}</h${depth + 1}>`;
+      },
+      // The URL's fragment is for shared links, and other pages of the manual are not served.
+      link({ tokens, href }) {
+        const text = this.parser.parseInline(tokens);
+        return href.startsWith("#") ? `<button class="link" data-goto="${href.slice(1)}">${text}</button>` : text;
+      },
+      code({ text, lang }) {
+        const block = `<pre>${text.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</pre>`;
+        return lang === "dice" ? `<figure>${block}<button data-try>Try it</button></figure>` : block;
+      },
+    },
+  });
+  return {
+    name: "manual",
+    transform: (text, id) => (id.endsWith(".md") ? `export default ${JSON.stringify(marked.parse(text))}` : null),
+  };
+}
+
+export default defineConfig({
+  plugins: [manual()],
+  build: {
+    outDir: "../build/playground",
+    emptyOutDir: true,
+    target: "es2022",
+    // The page comes from the user's own machine.
+    chunkSizeWarningLimit: 2000,
+    reportCompressedSize: false,
+  },
+  server: { proxy: { "/api": { target: "http://127.0.0.1:8036" } }, fs: { allow: [".."] } },
+});
