@@ -12,6 +12,17 @@ endif()
 
 install(TARGETS oddsmith_cli DESTINATION ${commands_dir})
 
+if(TARGET oddsmith_serve)
+  install(TARGETS oddsmith_serve DESTINATION ${commands_dir})
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/playground DESTINATION ${share_dir}/oddsmith OPTIONAL)
+  # A wheel carries its own cpp-httplib, which few machines have.
+  file(REAL_PATH "${pkgcfg_lib_HTTPLIB_cpp-httplib}" httplib_file)
+  if(SKBUILD AND httplib_file MATCHES "(libcpp-httplib\\.so\\.[0-9]+\\.[0-9]+)")
+    install(PROGRAMS ${httplib_file} DESTINATION ${share_dir}/oddsmith/lib RENAME ${CMAKE_MATCH_1})
+    set_target_properties(oddsmith_serve PROPERTIES INSTALL_RPATH "$ORIGIN/../share/oddsmith/lib")
+  endif()
+endif()
+
 # install_output(PATH ARGUMENT...): installs what the command prints for these arguments.
 function(install_output path)
   cmake_path(GET path PARENT_PATH folder)

@@ -13,10 +13,11 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(oddsmith_serve ${sources})
 set_target_properties(oddsmith_serve PROPERTIES OUTPUT_NAME oddsmith-serve
                                                 RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(oddsmith_serve PRIVATE oddsmith oddsmith_internal ${GMP_LIBRARY} PkgConfig::HTTPLIB
+target_link_libraries(oddsmith_serve PRIVATE oddsmith oddsmith_internal ${GMP_STATIC_LIBRARY} PkgConfig::HTTPLIB
                                              nlohmann_json::nlohmann_json)
 
-# The page goes into the folder `playground` beside the server. It is built only on request, as it needs Node.js.
+# The page goes into the folder `playground` beside the server. It needs Node.js, so it is built only on request, or
+# for a wheel.
 set(web ${PROJECT_SOURCE_DIR}/web)
 set(page ${PROJECT_BINARY_DIR}/playground)
 set(page_patterns web/src/* web/public/* examples/*.dice games/*.dice docs/*.md)
@@ -28,3 +29,11 @@ add_custom_command(
   DEPENDS ${page_sources} ${web}/index.html ${web}/package-lock.json ${web}/vite.config.ts
   COMMENT "Building the playground's page")
 add_custom_target(oddsmith_page DEPENDS ${page}/index.html)
+if(SKBUILD)
+  find_program(NPM npm)
+  if(NPM)
+    add_dependencies(oddsmith_serve oddsmith_page)
+  else()
+    message(WARNING "No npm: this wheel will serve the JSON API, but not the playground's page")
+  endif()
+endif()

@@ -4,8 +4,10 @@
 #include <array>
 
 #include "base/format.hpp"
+#include "oddsmith/edge.hpp"
 #include "oddsmith/random/draw.hpp"
 #include "oddsmith/roll.hpp"
+#include "oddsmith/simulation.hpp"
 #include "plot.hpp"
 #include "report/escape.hpp"
 #include "report/writer.hpp"
@@ -22,13 +24,19 @@ Dialect take_dialect(Fields& fields) {
       "dialect", {{"standard", Dialect::standard}, {"roll20", Dialect::roll20}, {"foundry", Dialect::foundry}});
 }
 
-Seed take_seed(Fields& fields) {
+std::optional<Seed> take_given_seed(Fields& fields) {
   const auto digits = fields.digits("seed");
-  return digits ? Seed::parse(*digits) : Seed::from_system();
+  return digits ? std::optional(Seed::parse(*digits)) : std::nullopt;
+}
+
+Seed take_seed(Fields& fields) {
+  const auto given = take_given_seed(fields);
+  return given ? *given : Seed::from_system();
 }
 
 /// What `dist` and `run` share: the fields that say how to answer, and the writing of the answer.
-Format answer(Fields& fields, Options options, const Sink& sink, const std::function<Report(const Options&)>& ask) {
+Format answer(Fields& fields, Options options, const Sink& sink, const std::function<Report(const Options&)>& solve,
+              const std::function<Report(const Simulation&, const Options&)>& simulate) {
   options.exact = fields.flag("exact").value_or(false);
   const Style style{.format = take_format(fields),
                     .view = fields.choice<View>("view", {{"exactly", View::exactly},
@@ -37,9 +45,18 @@ Format answer(Fields& fields, Options options, const Sink& sink, const std::func
                                                          {"summary", View::summary}})};
   const bool plot = fields.flag("plot").value_or(false);
   const Focus focus{fields.number("from"), fields.number("to")};
+  const auto trials = fields.count("simulate");
+  const Simulation simulation{
+      .trials = {0, trials.value_or(0)}, .seed = take_given_seed(fields), .seconds = options.limits.seconds};
   fields.finish();
+  if (trials && options.exact) throw Error(Error::Kind::usage, R"(give only one of "exact" and "simulate")");
 
-  const Report report = ask(options);
+  const Report report = trials ? simulate(simulation, options) : solve(options);
+  if (report.trials && report.trials->ending != Trials::Ending::complete) {
+    throw Error(Error::Kind::limit,
+                fmt::format("the simulation went over the time limit of {:g} s", simulation.seconds),
+                "ask for fewer trials");
+  }
   if (plot || style.format != Format::json) require_tails_fit(report, style.view);
   plot ? write_plot(report, style.view, focus, options.limits, sink) : write(report, style, sink);
   return plot ? Format::json : style.format;
@@ -50,14 +67,41 @@ Format dist_endpoint(Fields& fields, const Limits& limits, const Sink& sink) {
   if (expressions.empty()) {
     throw Error(Error::Kind::usage, "\"expressions\" must be given", R"(send {"expressions": ["3d6"]})");
   }
-  return answer(fields, {.limits = limits, .dialect = take_dialect(fields)}, sink,
-                [&](const Options& options) { return dist(expressions, options); });
+  return answer(
+      fields, {.limits = limits, .dialect = take_dialect(fields)}, sink,
+      [&](const Options& options) { return dist(expressions, options); },
+      [&](const Simulation& trials, const Options& options) { return simulate(expressions, trials, options); });
 }
 
 Format run_endpoint(Fields& fields, const Limits& limits, const Sink& sink) {
   const std::string program = fields.required_text("program");
-  return answer(fields, {.limits = limits, .settings = fields.settings("set")}, sink,
-                [&](const Options& options) { return run(program, options); });
+  return answer(
+      fields, {.limits = limits, .settings = fields.settings("set")}, sink,
+      [&](const Options& options) { return run(program, options); },
+      [&](const Simulation& trials, const Options& options) { return simulate_program(program, trials, options); });
+}
+
+Format edge_endpoint(Fields& fields, const Limits& limits, const Sink& sink) {
+  const std::string game = fields.required_text("game");
+  EdgeOptions options{.bets = fields.texts("bets"),
+                      .rounds = fields.count("rounds").value_or(0),
+                      .band_steps = fields.count("bands").value_or(0),
+                      .bankroll = fields.count("bankroll").value_or(0),
+                      .goal = fields.count("goal").value_or(0),
+                      .trials = {0, fields.count("simulate").value_or(0)},
+                      .runs = fields.count("runs").value_or(1),
+                      .seed = take_given_seed(fields),
+                      .limits = limits,
+                      .limit_simulation_time = true};
+  for (const auto& [name, values] : fields.settings("set")) {
+    if (values.size() != 1) throw Error(Error::Kind::usage, fmt::format("a game takes one value for {}", name));
+    options.variables.push_back({name, values[0]});
+  }
+  const Style style{.format = take_format(fields)};
+  fields.finish();
+
+  write(edge(game, options), style, sink);
+  return style.format;
 }
 
 Format roll_endpoint(Fields& fields, const Limits& limits, const Sink& sink) {
@@ -115,7 +159,8 @@ Format draw_endpoint(Fields& fields, const Limits& limits, const Sink& sink) {
     const NumberRange range = NumberRange::parse(*range_text);
     std::vector<NumberRange> gaps;
     for (const std::string& list : excluded) std::ranges::copy(NumberRange::parse_list(list), back_inserter(gaps));
-    write_draws(Urn(range, std::move(gaps)), [&](std::uint64_t pick) { out << fmt::format("{0}{1}{0}", quote, range.low + pick); });
+    write_draws(Urn(range, std::move(gaps)),
+                [&](std::uint64_t pick) { out << fmt::format("{0}{1}{0}", quote, range.low + pick); });
   }
   out.flush();
   return Format::json;
@@ -126,7 +171,8 @@ Format draw_endpoint(Fields& fields, const Limits& limits, const Sink& sink) {
 Endpoint find_endpoint(std::string_view path) {
   using Route = std::pair<std::string_view, Endpoint>;
   static constexpr std::array routes{Route{"/api/dist", dist_endpoint}, Route{"/api/run", run_endpoint},
-                                     Route{"/api/roll", roll_endpoint}, Route{"/api/draw", draw_endpoint}};
+                                     Route{"/api/edge", edge_endpoint}, Route{"/api/roll", roll_endpoint},
+                                     Route{"/api/draw", draw_endpoint}};
   const auto* found = std::ranges::find(routes, path, &Route::first);
   return found != routes.end() ? found->second : nullptr;
 }

@@ -16,7 +16,6 @@ void Job::run(Endpoint endpoint, std::string_view body, Limits limits) {
   } catch (const Error&) {
     if (!stopped_) throw;
   }
-  // A simulation that is stopped returns what it has, which is not what was asked for.
   if (stopped_) throw Busy();
 }
 

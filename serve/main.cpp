@@ -7,7 +7,6 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <filesystem>
 
 #include "page.hpp"
 #include "server.hpp"
@@ -36,7 +35,7 @@ int run(const std::vector<std::string>& words) {
                                  .threads = static_cast<unsigned>(std::stoul(words[4])),
                                  .watcher = nullptr},
                       .names = {words.begin() + fixed_words, words.end()}};
-  const Page page = load_page(std::filesystem::read_symlink("/proc/self/exe").replace_filename("playground"));
+  const Page page = find_page();
   if (page.empty())
     std::fputs("note: the page is not built, so only the API is served; ./run serve builds it\n", stderr);
   serve(config, page, [&](const std::string& url) {

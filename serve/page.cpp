@@ -6,7 +6,10 @@
 
 namespace oddsmith::serve {
 
-Page load_page(const std::string& folder) {
+Page find_page() {
+  const auto here = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const auto built = here / "playground";
+  const auto folder = std::filesystem::is_directory(built) ? built : here.parent_path() / "share/oddsmith/playground";
   const std::map<std::string, std::string> types{{".html", "text/html; charset=utf-8"},
                                                  {".js", "text/javascript; charset=utf-8"},
                                                  {".css", "text/css; charset=utf-8"},

@@ -13,7 +13,7 @@ struct File {
 /// The files of the built page, by their paths in a URL. They are read once, so no request ever reaches the disk.
 using Page = std::map<std::string, File>;
 
-/// Empty if there is no such folder.
-Page load_page(const std::string& folder);
+/// From beside this program, where a build puts it, or from where it is installed. Empty if it is in neither place.
+Page find_page();
 
 }  // namespace oddsmith::serve

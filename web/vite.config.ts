@@ -1,4 +1,5 @@
 import { Marked } from "marked";
+import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
 
 /** Turns a page of the manual into HTML, so that the reference beside the editor is never a copy. */
@@ -22,12 +23,32 @@ function manual(): Plugin {
   });
   return {
     name: "manual",
-    transform: (text, id) => (id.endsWith(".md") ? `export default ${JSON.stringify(marked.parse(text))}` : null),
+    transform: (text, id) => (/\.md($|\?)/.test(id) ? `export default ${JSON.stringify(marked.parse(text))}` : null),
+  };
+}
+
+/** The page has other people's code and fonts in it, whose licences must go with them. */
+function licences(): Plugin {
+  const read = (path: string): string => readFileSync(path, "utf8");
+  const { packages } = JSON.parse(read("package-lock.json")) as { packages: Record<string, { dev?: true }> };
+  const source = Object.keys(packages)
+    .filter((folder) => folder && !packages[folder]?.dev)
+    .flatMap((folder) =>
+      readdirSync(folder)
+        .filter((file) => /^(licen[cs]e|notice)(\.\w+)?$/i.test(file))
+        .map((file) => `== ${folder.replace("node_modules/", "")}\n\n${read(`${folder}/${file}`)}\n`),
+    )
+    .join("\n");
+  return {
+    name: "licences",
+    generateBundle() {
+      this.emitFile({ type: "asset", fileName: "licences.txt", source });
+    },
   };
 }
 
 export default defineConfig({
-  plugins: [manual()],
+  plugins: [manual(), licences()],
   build: {
     outDir: "../build/playground",
     emptyOutDir: true,

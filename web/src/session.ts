@@ -7,7 +7,7 @@ export const VIEWS = ["exactly", "at-least", "at-most", "summary"] as const;
 export const SHAPES = ["auto", "bars", "lines"] as const;
 
 const WELCOME = `\\ Three ways to roll an ability score.
-  Change anything, or drag a slider below. \\
+  Edit it, or drag a slider. \\
 DICE: 4
 KEEP: 3
 BEST: [highest KEEP of DICE d6]

@@ -21,6 +21,8 @@ export function fromFragment(fragment: string): Partial<Session> {
     const bytes = strToU8(atob(fragment.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/")), true);
     const fields = validFields(JSON.parse(strFromU8(inflateSync(bytes, { out: new Uint8Array(LARGEST) }))));
     const tab = fields.tab ?? "odds";
+    // The editor has only one kind of line end, and places in the text must agree with it.
+    for (const key of ["program", "game"] as const) if (fields[key]) fields[key] = fields[key].replace(/\r\n?/g, "\n");
     return { tab, ...DEFAULTS[tab], ...fields };
   } catch (cause) {
     throw new Error("This link is damaged, or was cut short when it was copied.", { cause });

@@ -50,7 +50,7 @@ function scaleOf({ log, tail }: Look, chances: (Chance | undefined)[]): Scale {
   const floor = interval * Math.ceil(depth / interval);
   const tick = (height: number): string => {
     const power = Math.round(height - floor);
-    return power >= -5 ? percentTick(10 ** power) : `1 in 1e${-power}`;
+    return power >= -6 ? percentTick(10 ** power) : `1 in 1e${-power}`;
   };
   return {
     height: (chance) => (Number.isFinite(log10(chance ?? "0")) ? log10(chance ?? "0") + floor : null),
@@ -114,19 +114,37 @@ function within(output: Output, tail: Tail, { from, to }: Range): [number, Chanc
   return output.values.flatMap((value, place) => (value >= from && value <= to ? [[value, output[tail][place]]] : []));
 }
 
+/** Adds the ends of each gap, or a line would slope across outcomes that cannot happen. */
+function withGaps(output: Output, tail: Tail, pairs: [number, Chance | undefined][]): [number, Chance | undefined][] {
+  const step = leastGap(output.values);
+  if (isThinned(output) || !output.values.every(Number.isSafeInteger)) return pairs;
+  return pairs.flatMap((pair, place) => {
+    const [from, to] = [pair[0] + step, (pairs[place + 1]?.[0] ?? -Infinity) - step];
+    const ends = from > to ? [] : [...new Set([from, to])];
+    return [pair, ...ends.map((value): typeof pair => [value, cellOf(output, tail, { value, text: "" })?.chance])];
+  });
+}
+
+function leastGap(values: number[]): number {
+  return values.reduce((least, value, i) => Math.min(least, value - (values[i - 1] ?? -Infinity)), Infinity);
+}
+
 export function numberChart(series: Series[], look: Look, range: Range): Drawing {
   const rows = rowsOf(series, range);
   const values = rows.map(({ value }) => value);
   // Bars thinner than a pixel would shimmer, and those of a thinned output would show gaps that are not there.
   const bars = look.bars && rows.length <= MOST_BARS;
-  const listed = series.map(({ output }) => within(output, look.tail, range));
+  const listed = series.map(({ output }) => {
+    const pairs = within(output, look.tail, range);
+    return bars ? pairs : withGaps(output, look.tail, pairs);
+  });
   const scale = scaleOf(
     look,
     listed.flat().map(([, chance]) => chance),
   );
   const points = (pairs: [number, Chance | undefined][]): Point[] =>
     pairs.map(([x, chance]) => [x, scale.height(chance)]);
-  const gap = values.reduce((least, value, i) => Math.min(least, value - (values[i - 1] ?? -Infinity)), Infinity);
+  const gap = leastGap(values);
   const margin = (Number.isFinite(gap) ? gap : 1) * (bars ? 0.6 : 0.3);
   const whole = values.every(Number.isInteger);
   const axis = (theme: Theme): object => {

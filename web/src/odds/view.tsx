@@ -11,7 +11,7 @@ import { Starters } from "../library/gallery";
 import { session, update } from "../state";
 import { useAnswer } from "../use-answer";
 import { PanelCards, type Display } from "./cards";
-import { panelsOf, type Range } from "./panels";
+import { isThinned, panelsOf, type Range } from "./panels";
 import { useSimulation } from "./use-simulation";
 
 /** More than this would make typing slow, and nobody reads them all. */
@@ -34,11 +34,12 @@ export function OddsView(): VNode {
   const { program, view, shape, log, transposed, fractions } = session.value;
   const [simulating, setSimulating] = useState(false);
   // A range belongs to the text that it was chosen for.
-  const [zoomed, setZoomed] = useState<{ program: string; range?: Range }>();
+  const [zoomed, setZoomed] = useState<{ program: string; range?: Range; thinned?: boolean }>();
   const zoom = zoomed?.program === program ? zoomed.range : undefined;
 
   const question = questionOf(program);
-  const plotted = question && withFields(question, { plot: true, ...zoom });
+  // Zooming needs another run only if the answer left outcomes out.
+  const plotted = question && withFields(question, { plot: true, ...(zoomed?.thinned && zoom) });
   const asked = useAnswer<Plot>(plotted && fractions ? withFields(plotted, { exact: true, view }) : plotted);
   const { last, pending } = asked;
   const simulation = useSimulation(simulating && !pending && !asked.problem ? plotted : undefined);
@@ -47,7 +48,8 @@ export function OddsView(): VNode {
   // Fractions are of one view, so the charts keep to that until the next answer comes.
   const shownView = (last?.question.body.view as typeof view | undefined) ?? view;
   const results = useMemo(() => {
-    const onZoom = (range?: Range): void => setZoomed({ program: session.value.program, range });
+    const onZoom = (range?: Range): void =>
+      setZoomed({ program: session.value.program, range, thinned: last?.answer.outputs.some(isThinned) });
     const display = { view: shownView, shape, log, transposed, zoom, onZoom };
     return last && <Results plot={last.answer} simulation={simulation?.plot} display={display} />;
   }, [last, simulation?.plot, shownView, shape, log, transposed, zoom]);
