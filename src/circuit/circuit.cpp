@@ -37,29 +37,16 @@ void Circuit::charge_memory() {
                  values_.capacity() * sizeof(Outcome) + tables_.capacity() * sizeof(Table) + term_ids_.bytes());
 }
 
-TableId Circuit::table(std::span<const Outcome> values) {
-  const std::size_t first = values_.size();
-  const std::size_t tables = tables_.size();
-  values_.insert(values_.end(), values.begin(), values.end());
-  const TableId id = intern_table(first, values.size());
-  if (id != tables) values_.resize(first);
-  return id;
-}
-
-TableId Circuit::shortened(TableId table, std::size_t count) {
-  return intern_table(tables_[table].first + count, tables_[table].count - count);
-}
-
-TableId Circuit::intern_table(std::size_t first, std::size_t count) {
-  const std::span<const Outcome> all(values_.data() + first, count);
-  spend(20 + 4 * count);
-  std::uint64_t hash = count;
+TableId Circuit::table(std::span<const Outcome> all) {
+  spend(20 + 4 * all.size());
+  std::uint64_t hash = all.size();
   for (const Outcome value : all) hash = Interner::mix(hash, value);
   const TableId id =
       table_ids_.find_or_add(hash, [&](TableId known) { return std::ranges::equal(values(known), all); });
   if (id == tables_.size()) {
-    const auto [low, high] = all.empty() ? std::ranges::minmax_result<Outcome>{0, 0} : std::ranges::minmax(all);
-    tables_.push_back({first, count, low, high});
+    const auto [low, high] = std::ranges::minmax(all);
+    tables_.push_back({values_.size(), all.size(), low, high});
+    values_.insert(values_.end(), all.begin(), all.end());
     charge_memory();
   }
   return id;

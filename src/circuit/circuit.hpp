@@ -115,9 +115,7 @@ class Circuit {
   }
   [[nodiscard]] Budget& budget() const { return budget_; }
 
-  TableId table(std::span<const Outcome> values);
-  /// A table without its first `count` values.
-  TableId shortened(TableId table, std::size_t count);
+  TableId table(std::span<const Outcome> all);
   template <class Change>
   TableId mapped(TableId from, Change change) {
     boost::container::small_vector<Outcome, 32> result(values(from).begin(), values(from).end());
@@ -163,7 +161,6 @@ class Circuit {
 
   Id leaf(Kind kind, Outcome number);
   Id intern(Term term, std::span<const Operand> operands);
-  TableId intern_table(std::size_t first, std::size_t count);
   void sort(Operands& operands) const;
   Id combined(const Operand& a, const Operand& b);
   void charge_memory();
@@ -192,7 +189,7 @@ class Marks {
     return id < marks_.size() && marks_[id].era == era_ ? &marks_[id].value : nullptr;
   }
   std::uint32_t set(Id id, std::uint32_t value) {
-    if (id >= marks_.size()) marks_.resize(2 * std::size_t{id} + 64);
+    if (id >= marks_.size()) marks_.resize(std::size_t{id} + 512);
     marks_[id] = {era_, value};
     return value;
   }

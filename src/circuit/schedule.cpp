@@ -12,8 +12,12 @@ bool has(Set set, std::size_t member) { return (set >> member & 1) != 0; }
 /// What a circuit reads of the dice, and in what order it was built to read it.
 class Survey {
  public:
-  Survey(const Circuit& circuit, Id root) : circuit_(circuit), front_(root + 1) {
-    for (const Id id : terms_under(circuit, root)) {
+  Survey(const Circuit& circuit, Id root) : circuit_(circuit), leans_(root + 1), uses_(root + 1) {
+    const std::vector<Id> terms = terms_under(circuit, root);
+    for (const Id id : terms) {
+      for (const Operand& operand : circuit.operands(id)) ++uses_[operand.id];
+    }
+    for (const Id id : terms) {
       const Term& term = circuit[id];
       if (term.reads_dice() && circuit.sources()[term.source].size > 1) note_input(id);
       if (term.is_test()) note_test(circuit.operand(id, 0));
@@ -27,12 +31,6 @@ class Survey {
   }
 
  private:
-  /// Where a term's dice lie, on average: from -1 for the lowest to 1 for the highest.
-  struct Lean {
-    double sum = 0;
-    double count = 0;
-  };
-
   void note_input(Id id) {
     const Term& term = circuit_[id];
     double lean = 0;
@@ -47,26 +45,27 @@ class Survey {
       }
       lean /= faces;
     }
-    front_[id] = {lean, 1};
+    leans_[id] = lean;
   }
 
-  /// In a long chain, the deep operand holds the dice that are needed first.
+  /// In a long chain the dice at the bottom are needed first, unless it is one of plain choices, which ends at the
+  /// first from the top that is settled.
   void note_chain(Id id) {
     constexpr std::uint32_t shortest_chain = 6;
-    const Lean* deep = nullptr;
-    const Lean* shallow = nullptr;
+    std::optional<Id> deep;
+    std::optional<double> shallow;
     for (const Operand& operand : circuit_.operands(id)) {
-      const Lean& part = front_[operand.id];
-      if (part.count == 0) continue;
-      front_[id].sum += part.sum / part.count;
-      ++front_[id].count;
+      if (!leans_[operand.id]) continue;
       const std::uint32_t depth = circuit_[operand.id].depth;
-      if (depth + shortest_chain < circuit_[id].depth) shallow = &part;
-      // A select among results is the other way round: its condition is needed before its last operand.
-      const bool is_rest = circuit_[id].kind == Kind::select && &operand == &circuit_.operands(id)[2];
-      if (depth + 1 == circuit_[id].depth && !is_rest) deep = &part;
+      if (!deep || depth > circuit_[*deep].depth) deep = operand.id;
+      if (depth + shortest_chain < circuit_[id].depth) shallow = leans_[operand.id];
     }
-    if (deep != nullptr && shallow != nullptr) chain_lean_ += deep->sum / deep->count - shallow->sum / shallow->count;
+    if (!deep) return;
+    leans_[id] = leans_[*deep];
+    if (!shallow) return;
+    const bool is_choice = circuit_[id].kind == Kind::select && uses_[id] <= 1 && uses_[*deep] == 1 &&
+                           circuit_[*deep].kind == Kind::select && *deep != circuit_.operand(id, 0);
+    chain_lean_ += (is_choice ? -1 : 1) * (leans_[id].value_or(0) - *shallow);
   }
 
   /// A die compared with one of another pool is settled at once if the side that wins ties is dealt first.
@@ -81,7 +80,9 @@ class Survey {
   }
 
   const Circuit& circuit_;
-  std::vector<Lean> front_;
+  /// Where the deepest dice of each term lie: from -1 for the lowest to 1 for the highest.
+  std::vector<std::optional<double>> leans_;
+  std::vector<std::uint32_t> uses_;
   double place_lean_ = 0;
   double chain_lean_ = 0;
   std::size_t pairs_ = 0;
@@ -208,10 +209,11 @@ class Scheduler {
         Event& close = result_.stages[at].close;
         close.sources = open & result_.stages[at].take.sources;
         open &= ~close.sources;
-        close.closed.resize(changes_.size());
-        for (Set rest = close.sources; rest != 0; rest &= rest - 1) {
-          const auto [begin, end] = within(std::countr_zero(rest), tops, band);
-          close.closed[std::countr_zero(rest)] = end - begin;
+        for (std::size_t source = 0; source < changes_.size(); ++source) {
+          const auto [begin, end] = within(source, tops, band);
+          const std::size_t faces = changes_[source].size();
+          result_.stages[at].take.faces.push_back(strategy_.descending ? begin : faces - end);
+          close.faces.push_back(strategy_.descending ? end : faces - begin);
         }
       }
     }

@@ -6,6 +6,7 @@ namespace oddsmith::circuit {
 namespace {
 
 constexpr std::size_t most_questions = 64;
+constexpr std::size_t most_kept_bytes = 128 << 10;
 
 }  // namespace
 
@@ -18,6 +19,9 @@ void Transition::reset(Event event) {
   first_steps_.clear();
   next_steps_.clear();
   rewritten_.clear();
+  narrowed_.clear();
+  // Terms that no closed face has touched come up again, so what has been made of them is kept for a while.
+  if (frontiers_.bytes() + settled_.bytes() < most_kept_bytes) return;
   frontiers_.clear();
   settled_.clear();
 }
@@ -58,8 +62,9 @@ std::uint32_t Transition::first_step(Id plan, std::size_t inputs) {
   const auto change = [&](Id id, const auto& again) -> std::optional<Id> {
     const Kind kind = circuit_[id].kind;
     if (circuit_[id].reads_dice()) return learn(id);
-    if (circuit_[id].is_test()) return circuit_.test(kind, hardened(again(circuit_.operand(id, 0))));
-    return std::nullopt;
+    if (!circuit_[id].is_test()) return std::nullopt;
+    const Id operand = again(circuit_.operand(id, 0));
+    return operand == circuit_.operand(id, 0) ? id : circuit_.test(kind, hardened(operand));
   };
   const auto touches = [&](Id id) { return (circuit_[id].sources & event_.sources) != 0; };
   const Id rest = rewrite(circuit_, rewritten_, plan, touches, change);
@@ -72,13 +77,24 @@ Id Transition::learn(Id input) {
   const bool is_place = term.kind == Kind::place;
   if (event_.type == Event::Type::show) return circuit_.entry(term.table, circuit_.slot(0));
   if (event_.type == Event::Type::close) {
-    const TableId rest = circuit_.shortened(term.table, event_.closed[term.source]);
+    const TableId rest = narrowed(term.table, event_.faces[term.source]);
+    if (rest == term.table) return input;
     return is_place ? circuit_.place(term.source, term.number, rest) : circuit_.tally(term.source, rest);
   }
-  const Outcome value = circuit_.values(term.table)[0];
+  const Outcome value = circuit_.values(term.table)[event_.faces[term.source]];
   if (is_place)
     return term.number == 0 ? circuit_.datum(value) : circuit_.place(term.source, term.number - 1, term.table);
   return value == 0 ? input : circuit_.sum({{input}, {circuit_.datum(value)}});
+}
+
+/// Closed faces take the value of the first open one. That narrows the bounds, and leaves most tables as they are.
+TableId Transition::narrowed(TableId table, std::size_t open) {
+  if (const auto* known = narrowed_.find(table)) return *known;
+  const std::span<const Outcome> values = circuit_.values(table);
+  const Outcome next = open < values.size() ? values[open] : 0;
+  const auto narrow = [&](Outcome value, std::size_t face) { return face < open ? next : value; };
+  const bool is_same = std::ranges::count(values.first(open), next) == static_cast<std::ptrdiff_t>(open);
+  return narrowed_.set(table, is_same ? table : circuit_.mapped(table, narrow));
 }
 
 /// A known face that is compared with a die to come goes into that die's table. It is then forgotten as soon as the

@@ -11,7 +11,7 @@
 
 namespace oddsmith::circuit {
 
-/// Something that is learnt about the dice. Tables list the faces that are still open, the current one first.
+/// Something that is learnt about the dice. Tables list the faces in the order of dealing.
 struct Event {
   enum class Type : std::uint8_t {
     start,  ///< Nothing yet: the root becomes a plan.
@@ -21,7 +21,8 @@ struct Event {
   };
   Type type = Type::start;
   Set sources = 0;
-  boost::container::small_vector<std::uint32_t, 4> closed = {};  ///< For each source, how many faces close.
+  /// For each source, the current face of a `deal`, or the first that is still open after a `close`.
+  boost::container::small_vector<std::uint32_t, 4> faces = {};
 };
 
 /// Takes states across one event.
@@ -62,6 +63,7 @@ class Transition {
   std::uint32_t next_step(std::uint32_t from, std::uint64_t answers, std::size_t inputs);
   std::uint32_t add_step(Id term, std::size_t inputs, bool ask_bounds);
   Id learn(Id input);
+  TableId narrowed(TableId table, std::size_t open);
   Id hardened(Id difference);
   void ask_about_bounds(Id test);
   void ask(Id term, Id test, Id if_yes, Id if_no);
@@ -76,6 +78,7 @@ class Transition {
   boost::unordered_flat_map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t> next_steps_;
 
   Marks rewritten_;
+  Marks narrowed_;  ///< Of tables.
   Frontiers frontiers_;
   FrontierMarks settled_{frontiers_};  ///< Given what replaces each term whose question was answered.
   std::vector<Id> wanted_;             ///< The outputs of the step that is being made.

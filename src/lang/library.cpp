@@ -22,9 +22,8 @@ constexpr std::array<Definition, 4> definitions{{
     {"longest run in _", R"(function: longest run in ROLL:s {
        BEST: 0  RUN: 0
        loop FACE over [faces in ROLL] {
-         RUN: RUN + 1
+         if ROLL = FACE - 1 { RUN: RUN + 1 } else { RUN: 1 }
          if RUN > BEST { BEST: RUN }
-         if !(ROLL = FACE + 1) { RUN: 0 }
        }
        result: BEST
      })"},

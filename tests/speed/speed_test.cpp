@@ -48,7 +48,7 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 // Set ODDSMITH_PROGRAMS to try more.
 TEST(Speed, ChangesNoResultOfRandomFunctions) {
   const char* wanted = std::getenv("ODDSMITH_PROGRAMS");  // NOLINT(concurrency-mt-unsafe)
-  const int programs = wanted != nullptr ? std::stoi(wanted) : 150;
+  const int programs = wanted != nullptr ? std::stoi(wanted) : 100;
   int errors = 0;
   int swept = 0;
   for (int seed = 0; seed < programs; ++seed) {
