@@ -159,6 +159,14 @@ void take_digits(const uint16_t* words, size_t size, uint16_t sides, int digits,
   }
 }
 
+void take_first_digit(uint16_t* words, size_t size, uint16_t sides) {
+  size_t i = 0;
+#if HWY_TARGET != HWY_SCALAR
+  for (; i < size; i += lanes<uint16_t>) store(hn::MulHigh(load(words + i), all(sides)), words + i);
+#endif
+  for (; i < size; ++i) words[i] = unsigned{words[i]} * sides >> 16;
+}
+
 template <class Out, class In>
 void convert_lanes(Out* out, const In* in, Out offset, size_t size) {
   size_t i = 0;
@@ -380,6 +388,7 @@ namespace oddsmith::sampling::kernels {
 
 HWY_EXPORT(keep_fair_words);
 HWY_EXPORT(take_digits);
+HWY_EXPORT(take_first_digit);
 HWY_EXPORT(convert);
 HWY_EXPORT(pair);
 HWY_EXPORT(insert);
@@ -396,6 +405,10 @@ std::size_t keep_fair_words(std::uint16_t* words, std::size_t size, std::uint16_
 
 void take_digits(const std::uint16_t* words, std::size_t size, std::uint16_t sides, int digits, std::uint8_t* out) {
   HWY_DYNAMIC_DISPATCH(take_digits)(words, size, sides, digits, out);
+}
+
+void take_first_digit(std::uint16_t* words, std::size_t size, std::uint16_t sides) {
+  HWY_DYNAMIC_DISPATCH(take_first_digit)(words, size, sides);
 }
 
 void convert(void* out, Width out_width, const void* in, Width in_width, std::uint64_t offset, std::size_t size) {

@@ -29,6 +29,9 @@ std::size_t keep_fair_words(std::uint16_t* words, std::size_t size, std::uint16_
 /// Reads each word as a fraction, and writes its first `digits` digits in base `sides`. `size` is a multiple of 64.
 void take_digits(const std::uint16_t* words, std::size_t size, std::uint16_t sides, int digits, std::uint8_t* out);
 
+/// Replaces each word with its first digit in base `sides`.
+void take_first_digit(std::uint16_t* words, std::size_t size, std::uint16_t sides);
+
 /// out = in + offset, modulo the size of a lane. The arrays may be one if the widths are equal.
 void convert(void* out, Width out_width, const void* in, Width in_width, std::uint64_t offset, std::size_t size);
 

@@ -53,8 +53,11 @@ void Roller::for_each_die(const dice::Node& pool, std::size_t trials, const std:
     for (std::int64_t left = group.dealt ? 0 : group.count; left > 0; left -= together) {
       const std::int64_t count = std::min(left, together);
       Column dice = lend(*group.die, count * trials);
-      if (count == 1) visit(std::move(dice));
-      for (std::int64_t i = 0; count > 1 && i < count; ++i) visit(dice.part(i * trials, trials));
+      if (count == 1) {
+        visit(std::move(dice));
+      } else {
+        for (std::int64_t i = 0; i < count; ++i) visit(dice.part(i * trials, trials));
+      }
     }
   }
 }

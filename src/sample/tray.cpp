@@ -12,6 +12,21 @@ constexpr std::size_t words_in_group = 64;
 constexpr std::size_t most_digits = 16;
 constexpr std::size_t most_batches = 4;  // At a time.
 
+/// Rolls dice that take a word each.
+Column roll_words(Shelf& shelf, Rng& rng, Frame faces, std::size_t trials) {
+  const std::uint32_t sides = faces.span() + 1;
+  Column column(shelf, trials + words_in_group, faces);
+  auto* const words = column.lanes<std::uint16_t>();
+  for (std::size_t fair = 0; fair < trials;) {
+    const std::size_t size = (trials - fair + words_in_group - 1) / words_in_group * words_in_group;
+    rng.fill(std::span(words + fair, size));
+    fair += kernels::keep_fair_words(words + fair, size, sides, word_values % sides);
+  }
+  if (sides != word_values) kernels::take_first_digit(words, trials, sides);
+  column.shorten(trials);
+  return column;
+}
+
 }  // namespace
 
 /// The rolled dice with one number of sides.
@@ -49,11 +64,10 @@ void Tray::restart(const Seed& seed, std::uint64_t stream) {
 
 Column Tray::roll(Frame faces, std::size_t trials) {
   if (faces.span() == 0) return Column::filled(shelf_, trials, faces.low);
-  if (faces.width() != Width::byte) {
-    Column column(shelf_, trials, {0, dice::highest_outcome});
+  if (faces.width() == Width::word) return roll_words(shelf_, rng_, faces, trials);
+  if (faces.width() == Width::wide) {
+    Column column(shelf_, trials, faces);
     rng_.fill_below(std::span(column.lanes<std::uint64_t>(), trials), faces.span() + 1);
-    if (faces.width() == Width::word) column = reframed(std::move(column), {0, UINT16_MAX});
-    column.relabel(faces);
     return column;
   }
   std::unique_ptr<Heap>& heap = heaps_[faces.span()];

@@ -79,7 +79,7 @@ TEST(Agreement, OnRandomExpressions) {
 }
 
 TEST(Agreement, OverManyTrials) {
-  for (const char* text : {"d6", "d100", "d129", "3d6cs=6", "4d6kh3"})
+  for (const char* text : {"d6", "d100", "d129", "d1000", "d40000", "3d6cs=6", "4d6kh3"})
     EXPECT_GT(worst_fit(text, 50'000'000, false), 1e-4) << text;
 }
 
