@@ -43,6 +43,25 @@ lang::Options language_of(const EdgeOptions& options) {
   return language;
 }
 
+/// Finds many places in a text without counting its lines for each.
+class Locator {
+ public:
+  explicit Locator(const Source& source) : source_(source) {
+    for (std::size_t end = 0; (end = source.text.find('\n', end)) != std::string_view::npos;) starts_.push_back(++end);
+  }
+
+  Location operator()(Span span) const {
+    const auto line = std::ranges::upper_bound(starts_, span.begin) - 1;
+    Location place = Source{source_.name, source_.text.substr(*line)}.locate({span.begin - *line, span.end - *line});
+    place.line += line - starts_.begin();
+    return place;
+  }
+
+ private:
+  Source source_;
+  std::vector<std::uint32_t> starts_{0};
+};
+
 class Analysis {
  public:
   Analysis(const Source& source, const EdgeOptions& options)
@@ -68,6 +87,7 @@ class Analysis {
       if (std::ranges::count(names, name) == 0) fail_unknown_bet(name, names);
     }
 
+    game_.bets.reserve(bets.size());
     paid_by_any_.resize(program_.pay_lines().size());
     for (const lang::Bet& bet : bets) {
       try {
@@ -91,11 +111,12 @@ class Analysis {
   }
 
   void note(std::string text, Span where) {
-    game_.notes.push_back({std::move(text), where.known() ? std::optional(source_.locate(where)) : std::nullopt});
+    game_.notes.push_back({std::move(text), where.known() ? std::optional(locate_(where)) : std::nullopt});
   }
 
   void add(const lang::Bet& made) {
     const games::Paytable paytable(program_, made, workspace_.solve(made.die, made.name_span));
+    budget_.spend(2000 * paytable.rows.size() + program_.pay_lines().size());
     results_.grow(paytable.rows.size() * (2 * sizeof(PayLine) + 64 * mpz_size(paytable.total.get_mpz_t())));
     Bet& bet = game_.bets.emplace_back(games::figures_of(paytable));
     bet.name = made.name;
@@ -105,7 +126,7 @@ class Analysis {
     for (std::size_t i = 0; i < paytable.rows.size(); ++i) {
       const std::size_t line = paytable.rows[i].line;
       if (!written[line].implicit) {
-        bet.lines[i].pay_location = paid[line] ? bet.lines[i - 1].pay_location : source_.locate(written[line].pay);
+        bet.lines[i].pay_location = paid[line] ? bet.lines[i - 1].pay_location : locate_(written[line].pay);
         results_.grow(bet.lines[i].pay_location->text.size());
       }
       paid[line] = paid_by_any_[line] = true;
@@ -130,6 +151,7 @@ class Analysis {
   }
 
   Source source_;
+  Locator locate_{source_};
   const EdgeOptions& options_;
   Budget budget_;
   Reservation results_;

@@ -33,7 +33,7 @@ Lattice::Lattice(const Paytable& paytable) {
     }
     const mpz_class size = scaled.get_num() / numerator;
     ways.append(size.get_si(), exact::from_gmp(count));
-    steps.push_back({size.get_si(), chance_of(quotient(count, paytable.total)).value()});
+    steps.push_back({size.get_si(), magnitude_of(quotient(count, paytable.total)).value()});
     if (steps.back().chance < rarest_step) {
       refuse({}, fmt::format("a result of this bet is rarer than {}, too rare to follow over many rounds", rarest_step));
     }

@@ -13,10 +13,10 @@ namespace {
 using lang::Settlement;
 using Kind = lang::PayLine::Term::Kind;
 
-mpq_class value_of(const Settlement::Decimal& decimal) {
-  mpz_class scale;
-  mpz_ui_pow_ui(scale.get_mpz_t(), 10, decimal.decimals);
-  return quotient(decimal.digits, scale);
+std::int64_t scale_of(const Settlement::Decimal& decimal) {
+  std::int64_t scale = 1;
+  for (int i = 0; i < decimal.decimals; ++i) scale *= 10;
+  return scale;
 }
 
 std::string text_of(const Settlement::Decimal& decimal) {
@@ -35,16 +35,20 @@ std::string text_of(const Settlement::Term& term) {
   return term.amount ? fmt::format("{} on {}", text, *term.amount) : text;
 }
 
-/// What comes back for each unit that a term covers.
+/// What comes back for each unit of a term that does not lose all.
 mpq_class returned_by(const Settlement::Term& term, Span where) {
-  if (term.kind == Kind::loses) return 0;
   if (term.kind == Kind::loses_half) return {1, 2};
   if (term.kind == Kind::pushes) return 1;
   if (term.left.digits < 0 || term.right.digits <= 0) {
     fail(where, fmt::format("`{}` makes no sense", text_of(term)),
          "the first number must be at least 0, and the second above 0");
   }
-  return value_of(term.left) / value_of(term.right) + (term.kind == Kind::pays_to ? 1 : 0);
+  mpq_class odds(term.left.digits, term.right.digits);
+  odds.get_num() *= scale_of(term.right);
+  odds.get_den() *= scale_of(term.left);
+  if (term.kind == Kind::pays_to) odds.get_num() += odds.get_den();
+  odds.canonicalize();
+  return odds;
 }
 
 /// Money that no term covers is lost.
@@ -60,7 +64,7 @@ mpq_class net_of(const Settlement& settlement, const mpz_class& staked, Span whe
   }
   mpq_class net = -staked;
   for (const Settlement::Term& term : settlement.terms) {
-    net += returned_by(term, where) * (term.amount ? mpz_class(*term.amount) : rest);
+    if (term.kind != Kind::loses) net += returned_by(term, where) * (term.amount ? mpz_class(*term.amount) : rest);
   }
   return net;
 }
@@ -96,9 +100,7 @@ mpq_class quotient(const mpz_class& part, const mpz_class& whole) {
   return number;
 }
 
-Fraction fraction_of(const mpq_class& number) { return {number.get_num().get_str(), number.get_den().get_str()}; }
-
-Probability chance_of(const mpq_class& number) {
+Probability magnitude_of(const mpq_class& number) {
   return exact::ratio(exact::from_gmp(number.get_num()), exact::from_gmp(number.get_den()));
 }
 

@@ -33,8 +33,7 @@ Bet figures_of(const Paytable& paytable);
 
 /// `part / whole`, in lowest terms.
 mpq_class quotient(const mpz_class& part, const mpz_class& whole);
-Fraction fraction_of(const mpq_class& number);
-/// Rounds a fraction that is not negative.
-Probability chance_of(const mpq_class& number);
+/// The absolute value, rounded.
+Probability magnitude_of(const mpq_class& number);
 
 }  // namespace oddsmith::games

@@ -45,6 +45,23 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 
 std::string odds_text(const Figure& pay) { return format_figure(pay.value) + " to 1"; }
 
+bool is_simple(const PayLine& line) { return line.pay.find(" on ") == std::string::npos; }
+
+/// "3 to 2", where no other part of the line needs the verb.
+std::string pay_text(const PayLine& line) {
+  return is_simple(line) && line.pay.starts_with("pays ") ? line.pay.substr(5) : line.pay;
+}
+
+/// In the line's own terms, so that it can be written in place of the pay.
+std::string fair_text(const PayLine& line, const Bet& bet) {
+  if (!line.fair_pay || line.fair_pay->value < 0) return "";
+  const double gain = line.fair_pay->value * static_cast<double>(bet.stake);
+  if (!is_simple(line)) return "net " + format_figure(gain);
+  const double staked = line.staked.value;
+  return line.pay.find(" for ") != std::string::npos ? format_figure(gain + staked) + " for " + format_figure(staked)
+                                                     : format_figure(gain / staked) + " to 1";
+}
+
 std::string length_text(double rounds) { return rounds < 1e15 ? grouped(format_figure(rounds)) : format_figure(rounds); }
 
 std::string one_in(const Probability& chance) {
@@ -121,10 +138,10 @@ class GamePage {
     Table rows = table({name_column("line"), {.heading = "pay", .left = true}, {"ways"}, {"chance"}, {"return"}, {"fair at"}});
     for (const PayLine& each : bet.lines) {
       const bool certain = each.ways == bet.total_ways;
-      rows << name_text(each.name) << (each.pay.starts_with("pays ") ? each.pay.substr(5) : each.pay)
+      rows << name_text(each.name) << pay_text(each)
            << grouped(each.ways) << format_chance(each.probability, certain)
            << (each.share.value != 0 ? percent(each.share.value) : "")
-           << (each.fair_pay && each.fair_pay->value >= 0 ? odds_text(*each.fair_pay) : "");
+           << fair_text(each, bet);
     }
     rows << "in all" << "" << grouped(bet.total_ways) << "100.000%" << percent(bet.return_to_player.value) << "";
     rows.finish();
@@ -152,7 +169,7 @@ class GamePage {
     rows << "volatility index" << format_figure(bet.volatility_index) << "at 90% confidence";
     if (const auto& top = bet.top_prize) {
       rows << "top prize" << odds_text(top->pay) << one_in(top->probability);
-      if (top->fair_pay.value >= 0) rows << "fair top prize" << odds_text(top->fair_pay) << top->fair_pay.exact.to_string();
+      if (top->fair_pay.value >= 0) rows << "fair top prize" << odds_text(top->fair_pay) << "would leave no edge";
     }
     rows.finish();
   }

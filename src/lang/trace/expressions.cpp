@@ -302,7 +302,8 @@ Symbol Tracer::call_builtin(const Function& function, Operands arguments, Span w
   // The others that are run at once neither expand nor leave a note.
   const auto concrete = [&](Given given) {
     const bool has_dice = std::ranges::any_of(given, &Value::is_die);
-    const bool harmless = name == "maximum of _" ? is_finite(given[0]) : name == "_ without _" && !has_dice;
+    const bool is_plain = name == "_ without _" || function.builtin == &Ledger::settle;
+    const bool harmless = name == "maximum of _" ? is_finite(given[0]) : is_plain && !has_dice;
     Span no_note;
     return harmless ? function.builtin->run({world_.operations, world_.context.settings, given, where, no_note})
                     : Value();
