@@ -9,6 +9,7 @@
 #include "command.hpp"
 #include "common_flags.hpp"
 #include "report/writer.hpp"
+#include "simulation_flags.hpp"
 #include "watch.hpp"
 
 namespace oddsmith::cli {
@@ -55,7 +56,8 @@ void list_games(Format format, Stream& out) {
 
 class Edge : public Action {
   void declare(Flags& flags) override {
-    const auto count = [&](std::string_view name, std::string_view value, std::string_view help, std::uint64_t& target) {
+    const auto count = [&](std::string_view name, std::string_view value, std::string_view help,
+                           std::uint64_t& target) {
       flags.option(name, value, help, [&target](const std::string& text) {
         target = parse_count(text);
         if (target == 0) misuse("it must be at least 1");
@@ -79,6 +81,8 @@ class Edge : public Action {
     count("--runs", "N", "Repeat the simulation, to show its spread", options_.runs);
     flags.option("--seed", "N", "Replay the simulation of this seed, a number of up to 256 bits",
                  [this](const std::string& text) { options_.seed = Seed::parse(text); });
+    flags.option("--first-trial", "N", "Start a simulation at this round's number (default: 0)",
+                 [this](const std::string& text) { options_.trials.first = parse_count(text); });
     add_format_flag(flags, style_.format);
     flags.choice("--sheet", "ROWS", "What a row of CSV stands for", sheet_,
                  {{"bets", Sheet::bets},
@@ -87,6 +91,7 @@ class Edge : public Action {
                   {"bands", Sheet::bands},
                   {"runs", Sheet::runs}});
     add_limit_flags(flags, options_.limits);
+    flags.on("--time-limit", [this] { options_.simulation_seconds = options_.limits.seconds; });
   }
 
   void run(std::span<const std::string> operands, Stream& out) override {
@@ -112,6 +117,7 @@ class Edge : public Action {
     for (const auto& [text, place] : game.notes) {
       note(place ? fmt::format("{}:{}:{}: {}", place->source, place->line, place->column, text) : text);
     }
+    if (game.trials) refuse_if_timed_out(*game.trials);
   }
 
   EdgeOptions options_;

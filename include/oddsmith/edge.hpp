@@ -18,7 +18,7 @@
 #include "oddsmith/limits.hpp"
 #include "oddsmith/random/rng.hpp"
 #include "oddsmith/report.hpp"
-#include "oddsmith/trials.hpp"
+#include "oddsmith/simulation.hpp"
 
 namespace oddsmith {
 
@@ -138,8 +138,9 @@ struct EdgeOptions {
   std::uint64_t runs = 1;
   std::optional<Seed> seed = std::nullopt;  ///< From the operating system by default.
 
-  Limits limits = {};
-  bool limit_simulation_time = false;  ///< Whether the time limit holds for the simulation too.
+  double simulation_seconds = Limits::no_time_limit;
+
+  Limits limits = {};                        ///< Its time limit is for the exact work.
   std::string source_name = "<expression>";  ///< What errors and the report call a game that is given as text.
 };
 
@@ -151,8 +152,8 @@ struct Game {
   std::uint64_t rounds = 0;  ///< These repeat the options.
   std::uint64_t bankroll = 0;
   std::uint64_t goal = 0;
-  TrialRange trials;
-  std::optional<Seed> seed;
+  std::uint64_t trials_in_a_run = 0;
+  std::optional<Trials> trials;  ///< Of all the runs. If they were cut short, the last may be partial.
 
   /// Throws an `Error` if there is no such bet.
   [[nodiscard]] const Bet& operator[](std::string_view bet) const;

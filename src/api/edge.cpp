@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "api/edge_simulation.hpp"
 #include "api/workspace.hpp"
 #include "base/format.hpp"
 #include "base/utf8.hpp"
@@ -27,7 +28,8 @@ void check(const EdgeOptions& options) {
   require(options.band_steps <= most_band_steps, fmt::format("there can be at most {} bands", most_band_steps));
   require(options.band_steps == 0 || options.rounds != 0, "bands need a number of rounds", "add --rounds N");
   require(options.runs >= 1 && options.runs <= most_runs, fmt::format("there must be from 1 to {} runs", most_runs));
-  require(options.runs == 1 || options.trials.count != 0, "runs need a simulation", "add --simulate 1e6");
+  require(options.trials.count != 0 || (options.runs == 1 && options.trials.first == 0),
+          "runs and trial numbers are for a simulation", "add --simulate 1e6");
   require(options.trials.count <= (UINT64_MAX - options.trials.first) / options.runs, "there are too many trials");
 }
 
@@ -77,6 +79,7 @@ class Analysis {
     game_.rounds = options_.rounds;
     game_.bankroll = options_.bankroll;
     game_.goal = options_.goal;
+    game_.trials_in_a_run = options_.trials.count;
     std::vector<std::string> names;
     const std::vector<lang::Bet> bets = program_.run_bets([&](const std::string& name) {
       names.push_back(name);
@@ -102,6 +105,10 @@ class Analysis {
       if (line.shared && !line.implicit && !paid_by_any_[i]) note("no roll of any bet reaches this line", line.where);
     }
     for (lang::Note& remark : program_.notes()) note(std::move(remark.text), remark.where);
+    if (options_.trials.count != 0) {
+      const auto wanted = [this](const std::string& name) { return is_wanted(name); };
+      api::simulate_bets({source_, language_of(options_), wanted, program_, std::move(outcomes_)}, options_, game_);
+    }
     return std::move(game_);
   }
 
@@ -123,12 +130,14 @@ class Analysis {
 
     const std::vector<lang::PayLine>& written = program_.pay_lines();
     std::vector<bool> paid(written.size());
+    std::vector<dice::Outcome>& outcomes = outcomes_.emplace_back();
     for (std::size_t i = 0; i < paytable.rows.size(); ++i) {
       const std::size_t line = paytable.rows[i].line;
       if (!written[line].implicit) {
         bet.lines[i].pay_location = paid[line] ? bet.lines[i - 1].pay_location : locate_(written[line].pay);
         results_.grow(bet.lines[i].pay_location->text.size());
       }
+      outcomes.push_back(paytable.rows[i].outcome);
       paid[line] = paid_by_any_[line] = true;
     }
     for (std::size_t i = 0; i < written.size(); ++i) {
@@ -158,6 +167,7 @@ class Analysis {
   api::Workspace workspace_;
   lang::Program program_;
   std::vector<bool> paid_by_any_;
+  std::vector<std::vector<dice::Outcome>> outcomes_;
   Game game_;
 };
 
@@ -165,7 +175,15 @@ Game analyse(const Source& source, const EdgeOptions& options) {
   check(options);
   return source.locating([&] {
     require_utf8(source.text);
-    return Analysis(source, options).run();
+    try {
+      return Analysis(source, options).run();
+    } catch (Error& error) {
+      // The engine's advice is for `run`, which has a floating-point mode to fall back on.
+      if (error.mend.starts_with("leave out --exact")) {
+        error.mend = "an edge is always exact: limit the dice, or roll them in a function that plays itself again";
+      }
+      throw;
+    }
   });
 }
 

@@ -35,7 +35,8 @@ Lattice::Lattice(const Paytable& paytable) {
     ways.append(size.get_si(), exact::from_gmp(count));
     steps.push_back({size.get_si(), magnitude_of(quotient(count, paytable.total)).value()});
     if (steps.back().chance < rarest_step) {
-      refuse({}, fmt::format("a result of this bet is rarer than {}, too rare to follow over many rounds", rarest_step));
+      refuse({},
+             fmt::format("a result of this bet is rarer than {}, too rare to follow over many rounds", rarest_step));
     }
   }
   ways.recount();

@@ -26,12 +26,12 @@ std::string text_of(const Settlement::Decimal& decimal) {
 }
 
 std::string text_of(const Settlement::Term& term) {
-  std::string text = term.kind == Kind::pushes       ? "pushes"
-                     : term.kind == Kind::loses      ? "loses"
-                     : term.kind == Kind::loses_half ? "loses half"
-                                                     : "pays " + text_of(term.left) +
-                                                           (term.kind == Kind::pays_to ? " to " : " for ") +
-                                                           text_of(term.right);
+  std::string text =
+      term.kind == Kind::pushes  ? "pushes"
+      : term.kind == Kind::loses ? "loses"
+      : term.kind == Kind::loses_half
+          ? "loses half"
+          : "pays " + text_of(term.left) + (term.kind == Kind::pays_to ? " to " : " for ") + text_of(term.right);
   return term.amount ? fmt::format("{} on {}", text, *term.amount) : text;
 }
 
@@ -59,7 +59,9 @@ mpq_class net_of(const Settlement& settlement, const mpz_class& staked, Span whe
     rest -= term.amount.value_or(0);
   }
   if (rest < 0) {
-    fail(where, fmt::format("this line settles {}, but only {} is at stake", mpz_class(staked - rest).get_str(), staked.get_str()),
+    fail(where,
+         fmt::format("this line settles {}, but only {} is at stake", mpz_class(staked - rest).get_str(),
+                     staked.get_str()),
          "put the rest up first, with `raise`");
   }
   mpq_class net = -staked;

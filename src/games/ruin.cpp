@@ -27,7 +27,8 @@ Probability rare_ruin(std::span<const Step> steps, std::int64_t down, std::optio
   if (rounds * fall < down) return {};
   // Steep enough to get there in time, and, where the drift is upward, to favour the paths that get there early.
   const double pace = (0.5 - static_cast<double>(down)) / static_cast<double>(rounds);
-  const Tilt tilt = Tilt::downward(steps, [&](const Tilt& tried) { return mean_of(tried.steps) <= pace && tried.log_total >= 0; });
+  const Tilt tilt =
+      Tilt::downward(steps, [&](const Tilt& tried) { return mean_of(tried.steps) <= pace && tried.log_total >= 0; });
 
   Probability ruin;
   Window window(budget);
@@ -70,7 +71,8 @@ Ruin play_for(std::span<const Step> steps, std::int64_t down, std::optional<std:
   length += sum_of(window.chances()) * static_cast<double>(rounds);
 
   return {ruin < Window::trusted ? rare_ruin(steps, down, up, rounds, budget) : Probability(static_cast<double>(ruin)),
-          up && goal < Window::trusted ? rare_ruin(mirrored(steps), *up, down, rounds, budget) : Probability(static_cast<double>(goal)),
+          up && goal < Window::trusted ? rare_ruin(mirrored(steps), *up, down, rounds, budget)
+                                       : Probability(static_cast<double>(goal)),
           static_cast<double>(length)};
 }
 

@@ -26,7 +26,8 @@ struct Layer {
       chances.push_back(chances.back() * odds * static_cast<double>(rounds - most) / static_cast<double>(most + 1));
     }
     for (; fewest > 0 && chances.front() >= Window::negligible; --fewest) {
-      chances.push_front(chances.front() / odds * static_cast<double>(fewest) / static_cast<double>(rounds - fewest + 1));
+      chances.push_front(chances.front() / odds * static_cast<double>(fewest) /
+                         static_cast<double>(rounds - fewest + 1));
     }
     const double total = std::accumulate(chances.begin(), chances.end(), 0.0);
     for (double& chance : chances) chance /= total;
@@ -46,7 +47,8 @@ double total_chance(std::span<const Step> steps) {
 }
 
 /// Mixes in one more step. `walk` has taken only `others`, in all the rounds that the layer never takes.
-std::vector<Window> add_layer(const Layer& layer, std::span<const Step> others, Window walk, bool may_part, Budget& budget) {
+std::vector<Window> add_layer(const Layer& layer, std::span<const Step> others, Window walk, bool may_part,
+                              Budget& budget) {
   Steps steps(others.begin(), others.end());
   const double total = total_chance(others);
   for (Step& step : steps) step.chance /= total;
@@ -57,7 +59,8 @@ std::vector<Window> add_layer(const Layer& layer, std::span<const Step> others, 
   const std::int64_t width = walk.high() - walk.low();
   budget.foresee("the table of these rounds", 0.1 * turns * width * steps.size(), 0);
   // A jackpot can be so remote that the results with different numbers of it never meet.
-  const bool parts = may_part && std::max(layer.size - highest, lowest - layer.size) > width + turns * (highest - lowest);
+  const bool parts =
+      may_part && std::max(layer.size - highest, lowest - layer.size) > width + turns * (highest - lowest);
 
   std::vector<Window> mixed;
   if (!parts) {

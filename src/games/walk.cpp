@@ -83,7 +83,8 @@ void Window::advance(std::span<const Step> steps, std::int64_t lowest, std::int6
     std::int64_t end = std::min(highest, high() + first->size) + 1;
     if (last != steps.end()) end = std::min(end, low() + last->size);
     terms.clear();
-    for (auto step = first; step != last; ++step) terms.push_back({&chances()[place - step->size - low()], step->chance});
+    for (auto step = first; step != last; ++step)
+      terms.push_back({&chances()[place - step->size - low()], step->chance});
     combine({terms.data(), terms.size()}, {&spare_[place - lowest], static_cast<std::size_t>(end - place)});
     budget_->spend(10 + (end - place) * (terms.size() + 1) / 4);
     place = end;

@@ -8,6 +8,7 @@ namespace oddsmith::lang {
 namespace {
 
 constexpr std::int64_t deepest_recursion = 100'000;  // Unwinding this many takes a fraction of a second.
+constexpr std::int64_t first_waypoint = 256;
 constexpr std::size_t fresh_stack_bytes = 64 << 20;
 constexpr std::size_t stack_margin = 4 << 20;  // For what runs between two calls: nested brackets, and the solver.
 
@@ -91,6 +92,20 @@ Value Interpreter::recall(const Call& call) {
   if (call.expands && !continues_expansion && facts.effects->recursive &&
       settings().function_depth == Settings::unlimited) {
     return state(call);
+  }
+  // A recursion that never rolls can repeat itself too. Comparing with one call at each doubling of the depth finds
+  // any such cycle (Brent's method).
+  std::optional<Swap<Waypoint>> waypoint;
+  if (position_.depth >= first_waypoint && call.function.owner == nullptr &&
+      settings().function_depth == Settings::unlimited) [[unlikely]] {
+    if (waypoint_.function == &call.function && waypoint_.depth < position_.depth &&
+        waypoint_.values == memo_values(call, *facts.effects)) {
+      fail(call.where, "this call leads back to itself with nothing changed, so it can never end",
+           "give the recursion a case that ends it");
+    }
+    if (facts.effects->recursive && position_.depth >= 2 * waypoint_.depth) {
+      waypoint.emplace(waypoint_, Waypoint{&call.function, position_.depth, memo_values(call, *facts.effects)});
+    }
   }
   const bool costly = call.expands || facts.effects->recursive || call.function.owner != nullptr;
   if (!options_.memoise || !(costly || facts.policy.wants_lookup())) return perform(call);

@@ -48,6 +48,13 @@ class Interpreter {
     bool expanding = false;  ///< Whether the innermost named call, or a roll within it, is being expanded.
   };
 
+  /// A call in progress, which no deeper one may repeat.
+  struct Waypoint {
+    const Function* function = nullptr;
+    std::int64_t depth = 0;
+    Values values;
+  };
+
   // evaluate.cpp
   Value evaluate(const Expression& node) {
     if (node.kind == Expression::Kind::number) return Value(node.number);
@@ -113,6 +120,7 @@ class Interpreter {
   std::vector<Value> constants_;
   std::shared_ptr<Context> context_;
   Position position_;
+  Waypoint waypoint_;
   std::uintptr_t stack_floor_ = 0;  ///< Calls below this address move to a fresh stack. 0 while nothing runs.
 
   // Running totals. The memo compares them before and after a call to learn what it cost and what it depended on.

@@ -18,27 +18,32 @@ void write_bets(const Game& game, Writer& out) {
   if (first.ruin) out << ",risk_of_ruin,goal_chance,mean_rounds";
   if (first.simulated) out << ",simulated_edge,interval_low,interval_high";
   for (const Bet& bet : game.bets) {
-    fields(out << '\n' << csv_text(bet.name), bet.edge.value, bet.edge.exact.numerator, bet.edge.exact.denominator,
-           bet.return_to_player.value, bet.edge_per_resolved.value, bet.edge_per_staked.value, bet.win.value,
-           bet.push.value, bet.loss.value, bet.sd, bet.volatility_index);
+    fields(out << '\n'
+               << csv_text(bet.name),
+           bet.edge.value, bet.edge.exact.numerator, bet.edge.exact.denominator, bet.return_to_player.value,
+           bet.edge_per_resolved.value, bet.edge_per_staked.value, bet.win.value, bet.push.value, bet.loss.value,
+           bet.sd, bet.volatility_index);
     if (const auto& top = bet.top_prize) {
       fields(out, top->pay.value, top->probability, top->fair_pay.value);
     } else {
       out << ",,,";
     }
-    if (const auto& many = bet.rounds) fields(out, many->bands.back().ahead, many->bands.back().even, many->bands.back().behind);
+    if (const auto& many = bet.rounds)
+      fields(out, many->bands.back().ahead, many->bands.back().even, many->bands.back().behind);
     if (const auto& play = bet.ruin) fields(out, play->ruin, play->goal, play->rounds);
     if (const auto& trials = bet.simulated) fields(out, trials->edge, trials->interval.low, trials->interval.high);
   }
 }
 
 void write_lines(const Game& game, Writer& out) {
-  out << "bet,line,pay,net,staked,ways,total_ways,probability,share,fair_pay" << (game.seed ? ",count" : "");
+  out << "bet,line,pay,net,staked,ways,total_ways,probability,share,fair_pay" << (game.trials ? ",count" : "");
   for (const Bet& bet : game.bets) {
     for (std::size_t i = 0; i < bet.lines.size(); ++i) {
       const PayLine& line = bet.lines[i];
-      fields(out << '\n' << csv_text(bet.name), csv_text(line.name), line.pay, line.net.value, line.staked.value,
-             line.ways, bet.total_ways, line.probability, line.share.value, "");
+      fields(out << '\n'
+                 << csv_text(bet.name),
+             csv_text(line.name), line.pay, line.net.value, line.staked.value, line.ways, bet.total_ways,
+             line.probability, line.share.value, "");
       if (line.fair_pay) out << line.fair_pay->value;
       if (bet.simulated) fields(out, std::to_string(bet.simulated->counts[i]));
     }
@@ -76,7 +81,9 @@ void write_runs(const Game& game, Writer& out) {
   for (const Bet& bet : game.bets) {
     std::int64_t number = 0;
     for (const Simulated& run : bet.runs.empty() ? std::span(&*bet.simulated, 1) : std::span(bet.runs)) {
-      fields(out << '\n' << csv_text(bet.name), ++number, bet.edge.value, run.edge, run.interval.low, run.interval.high);
+      fields(out << '\n'
+                 << csv_text(bet.name),
+             ++number, bet.edge.value, run.edge, run.interval.low, run.interval.high);
     }
   }
 }

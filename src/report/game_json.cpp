@@ -90,7 +90,8 @@ void write_rounds(Writer& out, const Rounds& rounds) {
   json.list("probabilities", table.probabilities(), write_number<Probability>);
   if (table.is_exact()) {
     Object exact(json.key("exact"));
-    exact.list("outcomes", table.outcomes(), [&](Writer&, std::int64_t outcome) { out << '"' << rounds.net.text(outcome) << '"'; });
+    exact.list("outcomes", table.outcomes(),
+               [&](Writer&, std::int64_t outcome) { out << '"' << rounds.net.text(outcome) << '"'; });
     write_json_array(exact.key("counts"), table.size(), [&](std::size_t i) { out << '"' << table.count(i) << '"'; });
     exact.text("total", table.total());
     exact.close();
@@ -161,9 +162,12 @@ void write_note(Writer& out, const Note& note) {
 void write_json(const Game& game, Writer& out) {
   Object json(out);
   json.text("game", game.name);
-  if (game.seed) {
-    json.text("seed", game.seed->to_string());
-    json.count("trials", game.trials.count);
+  if (game.trials) {
+    json.text("seed", game.trials->seed.to_string());
+    json.count("trials", game.trials->count());
+    json.count("first_trial", game.trials->ranges.front().first);
+    json.count("trials_in_a_run", game.trials_in_a_run);
+    if (game.trials->ending != Trials::Ending::complete) json.key("cut_short") << "true";
   }
   json.list("bets", game.bets, [&](Writer&, const Bet& bet) { write_bet(out, bet, game); });
   if (!game.notes.empty()) json.list("notes", game.notes, write_note);

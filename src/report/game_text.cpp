@@ -62,7 +62,9 @@ std::string fair_text(const PayLine& line, const Bet& bet) {
                                                      : format_figure(gain / staked) + " to 1";
 }
 
-std::string length_text(double rounds) { return rounds < 1e15 ? grouped(format_figure(rounds)) : format_figure(rounds); }
+std::string length_text(double rounds) {
+  return rounds < 1e15 ? grouped(format_figure(rounds)) : format_figure(rounds);
+}
 
 std::string one_in(const Probability& chance) {
   const double rounds = 1 / chance.value();
@@ -73,7 +75,9 @@ std::string interval_text(const Simulated& run) {
   return percent(run.interval.low) + " to " + percent(run.interval.high);
 }
 
-Table::Column name_column(std::string heading) { return {.heading = std::move(heading), .left = true, .ink = ink::bold}; }
+Table::Column name_column(std::string heading) {
+  return {.heading = std::move(heading), .left = true, .ink = ink::bold};
+}
 
 class GamePage {
  public:
@@ -135,13 +139,12 @@ class GamePage {
   }
 
   void write_paytable(const Bet& bet) {
-    Table rows = table({name_column("line"), {.heading = "pay", .left = true}, {"ways"}, {"chance"}, {"return"}, {"fair at"}});
+    Table rows =
+        table({name_column("line"), {.heading = "pay", .left = true}, {"ways"}, {"chance"}, {"return"}, {"fair at"}});
     for (const PayLine& each : bet.lines) {
       const bool certain = each.ways == bet.total_ways;
-      rows << name_text(each.name) << pay_text(each)
-           << grouped(each.ways) << format_chance(each.probability, certain)
-           << (each.share.value != 0 ? percent(each.share.value) : "")
-           << fair_text(each, bet);
+      rows << name_text(each.name) << pay_text(each) << grouped(each.ways) << format_chance(each.probability, certain)
+           << (each.share.value != 0 ? percent(each.share.value) : "") << fair_text(each, bet);
     }
     rows << "in all" << "" << grouped(bet.total_ways) << "100.000%" << percent(bet.return_to_player.value) << "";
     rows.finish();
@@ -163,7 +166,8 @@ class GamePage {
     chance("push", bet.push);
     chance("loss", bet.loss);
     if (bet.mean_staked.value != 1) {
-      rows << "mean amount staked" << format_figure(bet.mean_staked.value) << fmt::format("from a stake of {}", bet.stake);
+      rows << "mean amount staked" << format_figure(bet.mean_staked.value)
+           << fmt::format("from a stake of {}", bet.stake);
     }
     rows << "standard deviation" << format_figure(bet.sd) << "per initial stake";
     rows << "volatility index" << format_figure(bet.volatility_index) << "at 90% confidence";
@@ -197,7 +201,8 @@ class GamePage {
     const Band& last = rounds.bands.back();
     heading("net result of " + counted(game_.rounds, "round"));
     line(fmt::format("mean {}   sd {}   ahead {}   even {}   behind {}", format_figure(rounds.mean),
-                     format_figure(rounds.sd), chance_text(last.ahead), chance_text(last.even), chance_text(last.behind)));
+                     format_figure(rounds.sd), chance_text(last.ahead), chance_text(last.even),
+                     chance_text(last.behind)));
     if (bet.mean_staked.value == bet.stake) {
       const double staked = static_cast<double>(game_.rounds) * static_cast<double>(bet.stake);
       const auto returned = [&](std::size_t i) { return percent(1 + last.quantiles[i].value() / staked); };
@@ -231,8 +236,13 @@ class GamePage {
 
   void simulation_heading() {
     const std::size_t runs = game_.bets.front().runs.size();
-    heading((runs > 0 ? counted(runs, "run") + " of " : "") + counted(game_.trials.count, "simulated round"));
-    line("seed " + game_.seed->to_string(), ink::faint);
+    const Trials& trials = *game_.trials;
+    if (trials.ending != Trials::Ending::complete) {
+      heading("cut short after " + counted(trials.count(), "simulated round"));
+    } else {
+      heading((runs > 0 ? counted(runs, "run") + " of " : "") + counted(game_.trials_in_a_run, "simulated round"));
+    }
+    out_ << painted("seed " + trials.seed.to_string(), ink::faint, style_.colour) << '\n';
   }
 
   void write_simulated() {
@@ -242,7 +252,8 @@ class GamePage {
     if (runs) columns.insert(columns.end(), {{"lowest"}, {"highest"}});
     Table rows = table(std::move(columns));
     for (const Bet& bet : game_.bets) {
-      rows << name_text(bet.name) << percent(bet.edge.value) << percent(bet.simulated->edge) << interval_text(*bet.simulated);
+      rows << name_text(bet.name) << percent(bet.edge.value) << percent(bet.simulated->edge)
+           << interval_text(*bet.simulated);
       if (!runs) continue;
       const auto [lowest, highest] = std::ranges::minmax_element(bet.runs, {}, &Simulated::edge);
       rows << percent(lowest->edge) << percent(highest->edge);
@@ -254,11 +265,14 @@ class GamePage {
   void write_runs(const Bet& bet) {
     simulation_heading();
     constexpr long half = 15;
-    double reach = std::max(bet.edge.value - bet.simulated->interval.low, bet.simulated->interval.high - bet.edge.value);
+    double reach =
+        std::max(bet.edge.value - bet.simulated->interval.low, bet.simulated->interval.high - bet.edge.value);
     for (const Simulated& run : bet.runs) {
       reach = std::max({reach, bet.edge.value - run.interval.low, run.interval.high - bet.edge.value});
     }
-    const auto column = [&](double edge) { return reach > 0 ? std::lround(half * (edge - bet.edge.value) / reach) : 0; };
+    const auto column = [&](double edge) {
+      return reach > 0 ? std::lround(half * (edge - bet.edge.value) / reach) : 0;
+    };
     const auto drawing = [&](const Simulated& run) {
       std::string text;
       for (long at = -half; at <= std::max(0L, column(run.interval.high)); ++at) {

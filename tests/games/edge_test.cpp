@@ -25,8 +25,10 @@ std::vector<std::string> lines_of(const Bet& bet) {
 
 /// "LINE:COLUMN: message"
 std::string error_of(const std::string& text) {
+  EdgeOptions options;
+  options.limits.seconds = 5;
   try {
-    edge_of_text(text, {.limits = {.seconds = 5}});
+    edge_of_text(text, options);
   } catch (const Error& error) {
     if (!error.location) return std::string("nowhere: ") + error.what();
     return std::to_string(error.location->line) + ':' + std::to_string(error.location->column) + ": " + error.what();
@@ -48,21 +50,20 @@ TEST(Edge, GivesEveryFigureOfChuckALuck) {
 }
 
 TEST(Edge, BundledGamesHaveTheirKnownEdges) {
-  const std::vector<std::array<const char*, 3>> known{
-      {"baccarat", "pair", "43/415"},
-      {"baccarat", "tie", "103841353768/723147898655"},
-      {"big-six", "joker", "13/54"},
-      {"chuck-a-luck", "any-triple", "5/36"},
-      {"craps", "pass", "7/495"},
-      {"crown-and-anchor", "symbol", "17/216"},
-      {"hazard", "main-7", "7/495"},
-      {"keno", "pick-1", "1/4"},
-      {"lotto-6-49", "fixed-prizes", "81799/166474"},
-      {"roulette-american", "five-number", "3/38"},
-      {"roulette-european", "red-la-partage", "1/74"},
-      {"sic-bo", "specific-triple", "35/216"},
-      {"slots", "21-bell", "111/2000"},
-      {"three-card-poker", "pair-plus-40-30-6-4-1", "128/5525"}};
+  const std::vector<std::array<const char*, 3>> known{{"baccarat", "pair", "43/415"},
+                                                      {"baccarat", "tie", "103841353768/723147898655"},
+                                                      {"big-six", "joker", "13/54"},
+                                                      {"chuck-a-luck", "any-triple", "5/36"},
+                                                      {"craps", "pass", "7/495"},
+                                                      {"crown-and-anchor", "symbol", "17/216"},
+                                                      {"hazard", "main-7", "7/495"},
+                                                      {"keno", "pick-1", "1/4"},
+                                                      {"lotto-6-49", "fixed-prizes", "81799/166474"},
+                                                      {"roulette-american", "five-number", "3/38"},
+                                                      {"roulette-european", "red-la-partage", "1/74"},
+                                                      {"sic-bo", "specific-triple", "35/216"},
+                                                      {"slots", "21-bell", "111/2000"},
+                                                      {"three-card-poker", "pair-plus-40-30-6-4-1", "128/5525"}};
   for (const auto& [game, bet, fraction] : known) {
     const Game solved = edge(game, {.bets = {bet}});
     EXPECT_EQ(exact(solved[bet].edge), fraction) << game;
@@ -85,18 +86,24 @@ TEST(Edge, TellsTheThreeEdgesApart) {
 }
 
 TEST(Edge, CountsWaysAsThePlayerDoes) {
-  EXPECT_THAT(lines_of(edge("roulette-american")["red"]), ElementsAre("red: pays 1 to 1, 18", "anything else: loses, 20"));
+  EXPECT_THAT(lines_of(edge("roulette-american")["red"]),
+              ElementsAre("red: pays 1 to 1, 18", "anything else: loses, 20"));
   EXPECT_EQ(edge("keno")["pick-4"].total_ways, "1581580");
 }
 
 TEST(Bets, ReadEveryKindOfPay) {
-  const std::vector<std::array<const char*, 2>> nets{
-      {"pays 3 to 2", "3/2"},      {"pays 3 for 2", "1/2"},
-      {"pays 0.95 to 1", "19/20"}, {"pays .5 to 1.25", "2/5"},
-      {"pushes", "0"},             {"loses half", "-1/2"},
-      {"loses", "-1"},             {"N: 4 pays 2 * N to 1", "8"},
-      {"stake 5 pays 8 for 5", "3"}, {"raise 2 raise 1 pays 1 to 1", "4"},
-      {"stake 21 pays 2 to 1 on 20", "39"}, {"raise 5 pushes and pays 6 to 5 on 5", "6"}};
+  const std::vector<std::array<const char*, 2>> nets{{"pays 3 to 2", "3/2"},
+                                                     {"pays 3 for 2", "1/2"},
+                                                     {"pays 0.95 to 1", "19/20"},
+                                                     {"pays .5 to 1.25", "2/5"},
+                                                     {"pushes", "0"},
+                                                     {"loses half", "-1/2"},
+                                                     {"loses", "-1"},
+                                                     {"N: 4 pays 2 * N to 1", "8"},
+                                                     {"stake 5 pays 8 for 5", "3"},
+                                                     {"raise 2 raise 1 pays 1 to 1", "4"},
+                                                     {"stake 21 pays 2 to 1 on 20", "39"},
+                                                     {"raise 5 pushes and pays 6 to 5 on 5", "6"}};
   for (const auto& [body, net] : nets) EXPECT_EQ(exact(bet_of(body).lines.at(0).net), net) << body;
 }
 
@@ -178,7 +185,8 @@ TEST(Bets, ErrorsHaveAPlaceAndACause) {
 }
 
 TEST(Bets, ARoundThatCanNeverEndIsAnError) {
-  for (const std::string body : {"roll R: d6  play [f]", "play [f]", "roll R: d6  loses if R = 1 & N  N: 0  play [f]"}) {
+  for (const std::string body :
+       {"roll R: d6  play [f]", "play [f]", "roll R: d6  loses if R = 1 & N  N: 0  play [f]"}) {
     EXPECT_THAT(error_of("N: 1 function: f {" + body + R"(} bet "b" { play [f] })"),
                 testing::ContainsRegex("^1:[0-9]+: .*(never|without end)"))
         << body;

@@ -60,9 +60,12 @@ TEST(Rounds, AreCountedExactlyOnRequest) {
 }
 
 TEST(Rounds, TheLikelyResultsAgreeWithTheWholeTable) {
-  const std::vector<std::tuple<const char*, const char*, std::uint64_t>> cases{
-      {"slots", "21-bell", 200},         {"keno", "pick-6", 40},           {"lotto-6-49", "fixed-prizes", 30},
-      {"craps", "dont-pass-lay-6x", 2500}, {"roulette-american", "red", 60'000}, {"craps", "lay-4", 40'000}};
+  const std::vector<std::tuple<const char*, const char*, std::uint64_t>> cases{{"slots", "21-bell", 200},
+                                                                               {"keno", "pick-6", 40},
+                                                                               {"lotto-6-49", "fixed-prizes", 30},
+                                                                               {"craps", "dont-pass-lay-6x", 2500},
+                                                                               {"roulette-american", "red", 60'000},
+                                                                               {"craps", "lay-4", 40'000}};
   for (const auto& [game, bet, count] : cases) {
     SCOPED_TRACE(bet);
     const Rounds likely = *play(game, bet, {.rounds = count}).rounds;
@@ -99,7 +102,9 @@ TEST(Ruin, AgreesWithTheClosedFormula) {
 
 TEST(Ruin, ComesWhenTheBankrollCannotCoverARound) {
   const auto rounds = [](std::uint64_t bankroll) {
-    return edge(R"(bet "b" { stake 2  raise 1  loses half })", {.bankroll = bankroll, .goal = 100}).bets[0].ruin->rounds;
+    return edge(R"(bet "b" { stake 2  raise 1  loses half })", {.bankroll = bankroll, .goal = 100})
+        .bets[0]
+        .ruin->rounds;
   };
   EXPECT_EQ(rounds(3), 1);
   EXPECT_EQ(rounds(6), 3);
