@@ -143,6 +143,11 @@ TEST(Explain, NamesTheLineThatForcesEnumeration) {
   EXPECT_THAT(notes, HasSubstr("2: [f _] is run so often because this variable carries over"));
 }
 
+TEST(Explain, NamesTheCauseOfARefusal) {
+  EXPECT_THAT(answer("LAST: 0 function: f R:s { X: LAST LAST: 1@R result: X } output [f 100d10]", {}),
+              HasSubstr("this variable carries over from one roll to the next, so trying all"));
+}
+
 TEST(Explain, BlamesNothingWhereRunsAreFew) {
   const std::string notes = explanation("function: f R:s { result: (R = 6)d6 } output [f 10d6]");
   EXPECT_THAT(notes, HasSubstr("and 11 runs of the function"));

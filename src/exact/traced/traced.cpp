@@ -46,6 +46,24 @@ bool can_sweep(const Arguments<W>& arguments) {
   return dice > 1 && dice <= most_dice && counts < 0x1p63 && arguments.size() <= most_arguments;
 }
 
+/// Each roll of an argument whose every die is in the record is a class of its own.
+template <class W>
+double fewest_classes(const circuit::Circuit& circuit, circuit::Id root, const Arguments<W>& arguments) {
+  if (circuit[root].kind != circuit::Kind::record) return 1;
+  double classes = 1;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const auto is_die = [&](const circuit::Operand& operand) {
+      const circuit::Term& term = circuit[operand.id];
+      return term.kind == circuit::Kind::place && term.source == i &&
+             std::ranges::equal(circuit.values(term.table), circuit.sources()[i].faces);
+    };
+    if (std::ranges::count_if(circuit.operands(root), is_die) == circuit.sources()[i].size) {
+      classes *= count_rolls<W>(arguments[i]);
+    }
+  }
+  return classes;
+}
+
 /// How many states a strategy needs shows only by trying it. So the one that looks nearest its end takes each turn.
 /// Gives nothing if none would finish in `most_steps`.
 template <class W>
@@ -126,6 +144,8 @@ bool solve_traced(Odometer<W>& odometer, dice::Body& body, Branches<W>& branches
   const double plain_steps =
       odometer.combinations() * (trace.gives_numbers ? column_steps(trace) : trace.steps_per_branch);
   const bool plain_fits = budget.affords(plain_steps / 4, 0);
+  const double classes = fewest_classes(trace.circuit, trace.root, arguments);
+  if (2 * classes > odometer.combinations() || !budget.affords(classes * trace.steps_per_branch / 4, 0)) return false;
   if (trace.may_sweep && (plain_steps > fewest_swept_steps || !trace.gives_numbers)) {
     const double most_steps = plain_fits ? plain_steps * 0.75 + fewest_swept_steps : budget.limits().seconds * 1e9 / 2;
     if (const std::unique_ptr<Sweep<W>> sweep = race(trace, arguments, most_steps, budget)) {

@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "base/format.hpp"
 #include "lang/trace/tracer.hpp"
 
 namespace oddsmith::lang {
@@ -15,6 +16,20 @@ constexpr double fewest_steps = 100'000;
 constexpr double most_steps = 1e9;
 /// A call with this many branches is worth tracing however often that has failed.
 constexpr double always_traced_branches = 20'000;
+
+/// A refusal is of most use when it points to what stands in the way.
+void foresee_enumeration(const Budget& budget, double branches, const Obstacle& obstacle) {
+  constexpr double fewest_steps_per_branch = 10;
+  const double steps = fewest_steps_per_branch * branches;
+  if (obstacle.why.empty() || budget.affords(steps, 0)) return;
+  try {
+    budget.foresee(fmt::format("{}, so trying all {} combinations of rolls", obstacle.why, format_count(branches)),
+                   steps, 0);
+  } catch (Fault& fault) {
+    fault.span = obstacle.where;
+    throw;
+  }
+}
 
 }  // namespace
 
@@ -42,6 +57,8 @@ void Interpreter::CallBody::chosen(const dice::Method& method) {
   if (function.builtin == nullptr && method.runs < method.branches / 2)
     interpreter_.context_->facts(function).untraced = 0;
   if (method.runs == 0) branch_of(Value(1));  // As the plain numbers that the circuit gives would.
+  if (method.way == dice::Method::Way::enumeration)
+    foresee_enumeration(interpreter_.budget_, method.branches, obstacle_);
   if (!interpreter_.options_.explain) return;
   const std::string name =
       function.owner != nullptr ? "this roll" : "[" + interpreter_.tree_.calls[function.name] + "]";
