@@ -111,7 +111,11 @@ RULES = (
         output [f 100d10]""",
         botches,
     ),
-    Rule("best two less the ones on 60d20", "function: f R:s { result: 1@R + 2@R - (R = 1) } output [f 60d20]", best_two),
+    Rule(
+        "best two less the ones on 60d20",
+        "function: f R:s { result: 1@R + 2@R - (R = 1) } output [f 60d20]",
+        best_two,
+    ),
     Rule(
         "a fold over 80d12",
         "function: f R:s { T: 0 loop X over R { if X > 8 { T: T + X / 2 } } result: T } output [f 80d12]",
