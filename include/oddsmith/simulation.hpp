@@ -19,6 +19,8 @@
 
 namespace oddsmith {
 
+class Die;
+
 /// What to simulate. Of the `Options`, `exact` has no effect, and the time limit is only for what is solved exactly.
 struct Simulation {
   TrialRange trials = {0, 1'000'000};
@@ -59,6 +61,8 @@ struct Sample {
 Report simulate(std::span<const std::string> expressions, const Simulation& simulation, const Options& options = {});
 Report simulate(std::string_view expression, const Simulation& simulation, const Options& options = {});
 Report simulate_program(std::string_view program, const Simulation& simulation, const Options& options = {});
+/// The outputs have no names. What a function made of a die is solved exactly, and the trials draw from that answer.
+Report simulate_dice(std::span<const Die> dice, const Simulation& simulation, const Options& options = {});
 
 /// The report that one run of all their trials would have given. They must be simulations of one question under one
 /// seed, with no trial in common.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "api/algebra/lowering.hpp"
 #include "api/programs.hpp"
 #include "base/format.hpp"
 #include "base/utf8.hpp"
@@ -20,6 +21,7 @@ constexpr double most_growth = 64;
 struct Model : sampling::Model {
   std::vector<Output> outputs;  ///< One for each die, with no distribution yet.
   std::unique_ptr<lang::Program> program;
+  std::unique_ptr<algebra::Lowering> lowering;
 };
 
 Reach in_values(const Reach& reach, const Output& output) {
@@ -103,6 +105,7 @@ class Run {
       }
       std::vector<lang::Note> notes = model.program ? model.program->notes() : std::vector<lang::Note>();
       for (const Span where : simulator_.solved_exactly(i)) {
+        if (!where.known()) continue;  // A die that was built in code has no text to point at.
         notes.push_back(
             {"this call carries a variable from one roll to the next, so it was solved exactly, and the "
              "trials drew from that answer",
@@ -180,6 +183,21 @@ Report simulate_program(std::string_view program, const Simulation& simulation, 
                           }});
   }
   return answer(front_ends, simulation, options, [&](const Options& exact) { return run(program, exact); });
+}
+
+Report simulate_dice(std::span<const Die> dice, const Simulation& simulation, const Options& options) {
+  const auto build = [dice](dice::Graph& graph, dice::Solver& solver) {
+    auto model = std::make_unique<Model>();
+    model->lowering = std::make_unique<algebra::Lowering>(graph, solver);
+    for (const Die& die : dice) model->dice.push_back(model->lowering->lower(die.step()));
+    model->outputs.resize(dice.size());
+    return model;
+  };
+  return answer({{Source{}, build}}, simulation, options, [&](const Options& exact) {
+    Report solved;
+    for (const Die& die : dice) solved.outputs.push_back({.name = {}, .distribution = die.distribution(exact)});
+    return solved;
+  });
 }
 
 }  // namespace oddsmith
