@@ -64,6 +64,12 @@ def build(target: str) -> Path:
     return BUILD / "oddsmith" if target == "oddsmith_cli" else BUILD / "bench" / target
 
 
+def build_python() -> None:
+    """Builds the Python package. Import it afterwards."""
+    _script("build_python")
+    sys.path.insert(0, str(BUILD / "python"))
+
+
 def google_benchmark(target: str, name: str | None = None, repetitions: int = 5) -> dict[str, float]:
     """The best seconds for one iteration of each benchmark in a program, or of the one with this name."""
     program = _built(target)

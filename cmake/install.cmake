@@ -13,13 +13,15 @@ endif()
 install(TARGETS oddsmith_cli DESTINATION ${commands_dir})
 
 if(TARGET oddsmith_serve)
-  install(TARGETS oddsmith_serve DESTINATION ${commands_dir})
   install(DIRECTORY ${PROJECT_BINARY_DIR}/playground DESTINATION ${share_dir}/oddsmith OPTIONAL)
-  # A wheel carries its own cpp-httplib, which few machines have.
-  file(REAL_PATH "${pkgcfg_lib_HTTPLIB_cpp-httplib}" httplib_file)
-  if(SKBUILD AND httplib_file MATCHES "(libcpp-httplib\\.so\\.[0-9]+\\.[0-9]+)")
-    install(PROGRAMS ${httplib_file} DESTINATION ${share_dir}/oddsmith/lib RENAME ${CMAKE_MATCH_1})
+  if(SKBUILD AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # A wheel carries cpp-httplib and all that it loads. The older kind of search path serves those libraries too.
     set_target_properties(oddsmith_serve PROPERTIES INSTALL_RPATH "$ORIGIN/../share/oddsmith/lib")
+    target_link_options(oddsmith_serve PRIVATE LINKER:--disable-new-dtags)
+    install(TARGETS oddsmith_serve RUNTIME_DEPENDENCIES PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|z|gcc_s|stdc..)[.]so"
+            RUNTIME DESTINATION ${commands_dir} LIBRARY DESTINATION ${share_dir}/oddsmith/lib)
+  else()
+    install(TARGETS oddsmith_serve DESTINATION ${commands_dir})
   endif()
 endif()
 

@@ -64,3 +64,26 @@ build_playground() {
   grep -qs oddsmith_serve "$root/build/build.ninja" || configure "$root/build"
   build "$root/build" oddsmith_cli oddsmith_serve oddsmith_page
 }
+
+venv=$root/build/venv
+
+# need_python PACKAGE...: installs the PyPI packages that are missing from the environment in build/venv.
+need_python() {
+  need python3-dev python3-venv
+  [[ -x $venv/bin/python ]] || python3 -m venv "$venv"
+  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check "$@" >&2 </dev/null
+}
+
+# Builds the Python package in build/python.
+build_python() {
+  need_build_tools
+  need_python nanobind
+  configure "$root/build" -DODDSMITH_PYTHON=ON -DPython_EXECUTABLE="$venv/bin/python"
+  build "$root/build" oddsmith_python oddsmith_cli
+}
+
+# Lets the builds that follow share their objects. They do if each is in a folder directly within its sources.
+use_ccache() {
+  need ccache
+  export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root SKBUILD_BUILD_DIR=build-wheel
+}

@@ -1,0 +1,58 @@
+"""The engine for dice and games of chance: exact odds, what a bet costs, fair draws.
+
+>>> from oddsmith import d
+>>> round((4 @ d(6)).highest(3).mean, 4)
+12.2446
+"""
+
+from ._core import version as __version__
+from ._dice import apply, d, deck, highest, lowest, pool
+from ._distribution import REROLL, Distribution
+from ._errors import Error, InputError, LimitError, Location, Note, UsageError
+from ._games import Band, Bet, Game, PayLine, Rounds, Ruin, Run, TopPrize, edge, games
+from ._questions import Report, dist, run
+from ._random import Rng, Roll, RolledDie, Term
+from ._request import Limits, Progress
+from ._simulation import Fit, Simulated, simulate
+from ._table import Table
+
+__all__ = [
+    "REROLL",
+    "Band",
+    "Bet",
+    "Distribution",
+    "Error",
+    "Fit",
+    "Game",
+    "InputError",
+    "LimitError",
+    "Limits",
+    "Location",
+    "Note",
+    "PayLine",
+    "Progress",
+    "Report",
+    "Rng",
+    "Roll",
+    "RolledDie",
+    "Rounds",
+    "Ruin",
+    "Run",
+    "Simulated",
+    "Table",
+    "Term",
+    "TopPrize",
+    "UsageError",
+    "__version__",
+    "apply",
+    "d",
+    "deck",
+    "dist",
+    "edge",
+    "games",
+    "highest",
+    "lowest",
+    "pool",
+    "run",
+    "simulate",
+]

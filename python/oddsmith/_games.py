@@ -1,0 +1,203 @@
+"""What the bets of a game cost. Money is in the game's own units, in which a stake is usually 1."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, NamedTuple, Unpack
+
+from . import _core
+from ._cluster import Executor, for_workers, spread
+from ._distribution import Distribution
+from ._errors import Note, UsageError, warn
+from ._numbers import quantity
+from ._request import Limits, Settings, Source, listed, positive, read, request, seed_of
+from ._table import CSV, JSON, TEXT
+
+
+class PayLine(NamedTuple):
+    """One way in which a round can end."""
+
+    name: str
+    pay: str  #: As written: "pays 3 to 2".
+    net: Fraction  #: The player's gain; below 0 for a loss.
+    staked: Fraction  #: The stake with its raises.
+    ways: int  #: Out of the bet's `total_ways`.
+    probability: Fraction
+    share: Fraction  #: Its part of the return to player.
+    fair_pay: Fraction | None  #: For a win: the pay, to 1, at which the edge would be 0.
+
+
+class TopPrize(NamedTuple):
+    pay: Fraction
+    probability: Fraction
+    fair_pay: Fraction
+
+
+class Band(NamedTuple):
+    """Where the net result stands after some rounds."""
+
+    rounds: int
+    quantiles: dict[float, int | Fraction]
+    ahead: float
+    even: float
+    behind: float
+
+
+class Rounds(NamedTuple):
+    """Many rounds, with no limit on losses."""
+
+    net: Distribution
+    whole: bool  #: Whether `net` lists even the outcomes below 1e-30.
+    bands: list[Band]  #: At the powers of ten. The last is for all the rounds.
+
+
+def rounds_of(net: _core.Output, exact: bool, whole: bool, bands: list[Band]) -> Rounds:
+    return Rounds(Distribution(None, exact, net), whole, bands)
+
+
+class Ruin(NamedTuple):
+    """Play from a bankroll, until it cannot cover a round, reaches the goal, or the rounds run out."""
+
+    ruin: float
+    goal: float
+    rounds: float  #: The mean length of play.
+
+
+class Run(NamedTuple):
+    """What some simulated rounds gave."""
+
+    counts: list[int]  #: For each line of the bet.
+    edge: float
+    interval: tuple[float, float]  #: 95%.
+
+
+class Bet(NamedTuple):
+    """The figures of one bet. docs/games.md defines each."""
+
+    name: str
+    stake: int
+    lines: list[PayLine]
+    total_ways: int
+    edge: Fraction  #: The mean loss per unit of initial stake, pushes counted as rounds.
+    edge_per_resolved: Fraction
+    edge_per_staked: Fraction
+    return_to_player: Fraction
+    mean_staked: Fraction
+    win: Fraction
+    push: Fraction
+    loss: Fraction
+    variance: Fraction
+    sd: float
+    volatility_index: float
+    top_prize: TopPrize | None
+    rounds: Rounds | None
+    ruin: Ruin | None
+    simulated: Run | None
+
+    def to_pandas(self) -> Any:
+        """The pay table."""
+        from . import _frames
+
+        return _frames.records(self.lines, PayLine._fields)
+
+    def __repr__(self) -> str:
+        return f"<Bet {self.name!r}: edge {float(self.edge):.4%}, sd {self.sd:.6g}>"
+
+
+class Game(dict[str, Bet]):
+    """The bets of a game, by name."""
+
+    def __init__(self, game: _core.Game, seed: int) -> None:
+        super().__init__((bet.name, bet) for bet in game.bets())
+        self.name = game.name()
+        self.notes: list[Note] = game.notes()
+        self.trials = game.trials()
+        self.seed = seed if self.trials else None
+        self._written = {form: game.write(form) for form in (TEXT, JSON, CSV)}
+
+    def to_text(self) -> str:
+        """The sheet that the command line prints."""
+        return self._written[TEXT]
+
+    def to_json(self) -> str:
+        return self._written[JSON]
+
+    def to_csv(self) -> str:
+        return self._written[CSV]
+
+    def to_pandas(self) -> Any:
+        """One row of figures for each bet."""
+        from . import _frames
+
+        figures = Bet._fields[Bet._fields.index("edge") : Bet._fields.index("top_prize")]
+        return _frames.records(self.values(), ("name", *figures))
+
+    def __repr__(self) -> str:
+        return self.to_text().rstrip("\n")
+
+
+class _Question(NamedTuple):
+    """All that a worker needs."""
+
+    text: bytes
+    from_file: bool
+    name: str
+    bets: list[str]
+    settings: Settings
+    seed: int
+
+    def ask(
+        self, limits: Limits, first: int, count: int, play: Iterable[int] = (0, 0, 0), exact: bool = False
+    ) -> _core.Game:
+        seconds = positive(limits.get("time_limit"), "time_limit")
+        wanted = request(exact, limits, name=self.name, settings=self.settings)
+        return _core.edge(self.text, self.from_file, self.bets, [*play, first, count], str(self.seed), seconds, wanted)
+
+    def roll(self, limits: Limits, first: int, count: int) -> list[list[int]]:
+        return self.ask(limits, first, count).counts()
+
+
+def games() -> dict[str, str]:
+    """The text of each bundled game, by name."""
+    return _core.games()
+
+
+def edge(
+    game: Source,
+    *,
+    bets: str | Iterable[str] = (),
+    settings: Settings | None = None,
+    rounds: float = 0,
+    bankroll: float = 0,
+    goal: float = 0,
+    exact: bool = False,
+    trials: float = 0,
+    seed: int | str | None = None,
+    executor: Executor | None = None,
+    tasks: int | None = None,
+    **limits: Unpack[Limits],
+) -> Game:
+    """The exact figures of a game: the name of a bundled one, its text, or a `pathlib.Path`.
+
+    `rounds` adds the net result of that many, as Fractions if `exact`. A `bankroll`, with a `goal` or `rounds`, adds
+    the risk of ruin. `trials` also simulates each bet, as `simulate` does.
+    """
+    text, name = read(game)
+    variables = listed(settings)
+    if any(len(values) != 1 for values in variables.values()):
+        raise UsageError("a game takes one value for each setting")
+    wanted = [bets] if isinstance(bets, str) else list(bets)
+    question = _Question(text, isinstance(game, os.PathLike), name, wanted, variables, seed_of(seed))
+    play = (quantity(rounds, "rounds"), quantity(bankroll, "bankroll"), quantity(goal, "goal"))
+    count = quantity(trials, "trials")
+
+    answer = question.ask(limits, 0, count if executor is None else 0, play, exact)
+    if executor is not None and count:
+        parts = spread(executor, functools.partial(question.roll, for_workers(limits)), count, tasks, limits)
+        counts = [[sum(line) for line in zip(*bet)] for bet in zip(*parts)]
+        answer.set_counts(counts, sum(counts[0]), str(question.seed))
+    warn(answer.notes())
+    return Game(answer, question.seed)

@@ -1,0 +1,178 @@
+#include "archive.hpp"
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <cstring>
+
+#include "api/algebra/step.hpp"
+#include "exact/distribution_data.hpp"
+#include "lang/shape.hpp"
+#include "oddsmith/simulation.hpp"
+
+namespace oddsmith::python {
+namespace {
+
+using algebra::Step;
+using exact::Natural;
+
+constexpr std::string_view release = ODDSMITH_VERSION;
+
+// Each of these lists the members of a type once, for both writing and reading.
+void members(auto& io, Fraction& it) { io(it.numerator, it.denominator); }
+void members(auto& io, Location& it) { io(it.source, it.line, it.column, it.length, it.text); }
+void members(auto& io, Note& it) { io(it.text, it.location); }
+void members(auto& io, lang::Shape::Field& it) { io(it.name, it.is_label); }
+void members(auto& io, lang::Shape& it) { io(it.is_tuple, it.fields, it.labels); }
+template <class W>
+void members(auto& io, exact::Table<W>& it) {
+  io(it.outcomes, it.weights, it.total);
+}
+void members(auto& io, Distribution::Data::Tail& it) { io(it.endless, it.chance, it.count); }
+void members(auto& io, Distribution::Data::Whole& it) { io(it.mean, it.sd, it.exact_mean, it.exact_variance); }
+void members(auto& io, Distribution::Data& it) { io(it.chances, it.counts, it.below, it.above, it.whole); }
+void members(auto& io, Sample::Comparison& it) { io(it.exact, it.chances, it.fit); }
+void members(auto& io, Sample& it) { io(it.counts, it.reach, it.mean_interval, it.comparison); }
+void members(auto& io, Trials& it) { io(it.seed, it.ranges, it.ending); }
+void members(auto& io, Output& it) {
+  io(it.name, it.reading, it.distribution, it.denominator, it.fractions, it.shape, it.marginals, it.sample);
+}
+void members(auto& io, Report& it) { io(it.outputs, it.notes, it.exact, it.trials); }
+void members(auto& io, Step& it) { io(it.kind, it.numbers, it.pool_size, it.text, it.table); }
+
+template <class T>
+concept Plain = std::is_trivially_copyable_v<T>;
+template <class T>
+concept Sequence = !Plain<T> && std::ranges::contiguous_range<T>;
+template <class T>
+concept Nullable = !Plain<T> && requires(T it) { *it; };
+
+class Writer {
+ public:
+  Writer() { (*this)(std::string(release)); }
+  void operator()(const auto&... values) { (put(values), ...); }
+
+  std::string bytes;
+
+ private:
+  template <class T>
+  void put(const T& value) {
+    if constexpr (Plain<T>) {
+      bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+    } else if constexpr (Sequence<T>) {
+      put<std::uint64_t>(value.size());
+      for (const auto& item : value) put(item);
+    } else if constexpr (Nullable<T>) {
+      put(static_cast<bool>(value));
+      if (value) put(*value);
+    } else if constexpr (std::is_same_v<T, Natural>) {
+      Natural::Limb spare = 0;
+      const auto limbs = value.limbs(spare);
+      put(std::vector(limbs.begin(), limbs.end()));
+    } else if constexpr (std::is_same_v<T, Distribution>) {
+      put(value.data());
+    } else {
+      members(*this, const_cast<T&>(value));
+    }
+  }
+};
+
+class Reader {
+ public:
+  explicit Reader(std::string_view bytes) : rest_(bytes) {
+    if (const auto writer = take<std::string>(); writer != release) {
+      throw Error(Error::Kind::input, "this was pickled by Oddsmith " + writer + ", and this is " ODDSMITH_VERSION,
+                  "use one release throughout, or keep results with to_json()");
+    }
+  }
+  void operator()(auto&... values) { (get(values), ...); }
+
+  template <class T>
+  T take() {
+    T value{};
+    get(value);
+    return value;
+  }
+
+ private:
+  void require(std::uint64_t bytes) const {
+    if (bytes > rest_.size()) throw Error(Error::Kind::input, "this pickle is cut short");
+  }
+
+  template <class T>
+  void get(std::shared_ptr<const T>& pointer) {
+    if (!take<bool>()) return;
+    const auto made = std::make_shared<T>();
+    get(*made);
+    pointer = made;
+  }
+
+  template <class T>
+  void get(T& value) {
+    if constexpr (Plain<T>) {
+      require(sizeof value);
+      std::memcpy(&value, rest_.data(), sizeof value);
+      rest_.remove_prefix(sizeof value);
+    } else if constexpr (Sequence<T>) {
+      const auto size = take<std::uint64_t>();
+      require(size);
+      value.resize(size);
+      for (auto& item : value) get(item);
+    } else if constexpr (Nullable<T>) {
+      if (take<bool>()) value = take<typename T::value_type>();
+    } else if constexpr (std::is_same_v<T, Natural>) {
+      value = Natural::from_limbs(take<std::vector<Natural::Limb>>());
+    } else if constexpr (std::is_same_v<T, Distribution>) {
+      const auto data = std::make_shared<Distribution::Data>();
+      get(*data);
+      value = Distribution(data);
+    } else {
+      members(*this, value);
+    }
+  }
+
+  std::string_view rest_;
+};
+
+std::string written(const auto& value) {
+  Writer writer;
+  writer(value);
+  return std::move(writer.bytes);
+}
+
+}  // namespace
+
+std::string save(const Output& output) { return written(output); }
+std::string save(const Report& report) { return written(report); }
+Output load_output(std::string_view bytes) { return Reader(bytes).take<Output>(); }
+Report load_report(std::string_view bytes) { return Reader(bytes).take<Report>(); }
+
+/// Each step comes once, after its operands, which it names by their places. Nothing recurses.
+std::string save(const Die& die) {
+  Writer writer;
+  boost::unordered_flat_map<const Step*, std::uint64_t> places;
+  for (std::vector<const Step*> waiting{&die.step()}; !waiting.empty();) {
+    const Step* step = waiting.back();
+    std::vector<std::uint64_t> operands;
+    for (const Die& operand : step->operands) {
+      const auto place = places.find(&operand.step());
+      place == places.end() ? waiting.push_back(&operand.step()) : operands.push_back(place->second);
+    }
+    if (waiting.back() != step) continue;
+    waiting.pop_back();
+    if (places.emplace(step, places.size()).second) writer(*step, operands, !waiting.empty());
+  }
+  return std::move(writer.bytes);
+}
+
+Die load_die(std::string_view bytes) {
+  Reader reader(bytes);
+  std::vector<Die> dice;
+  do {
+    auto step = std::make_shared<Step>(algebra::Kind{}, std::vector<std::int64_t>(), std::vector<Die>());
+    reader(*step);
+    for (const auto place : reader.take<std::vector<std::uint64_t>>()) step->operands.push_back(dice.at(place));
+    dice.emplace_back(std::move(step));
+  } while (reader.take<bool>());
+  return dice.back();
+}
+
+}  // namespace oddsmith::python

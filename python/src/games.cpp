@@ -1,0 +1,121 @@
+// A game's figures go straight into the package's data classes, whose fields are in the order given here.
+
+#include "bindings.hpp"
+#include "oddsmith/edge.hpp"
+
+namespace oddsmith::python {
+namespace {
+
+using Counts = std::vector<std::uint64_t>;
+
+nb::object make(const char* type, auto&&... fields) { return from_package("oddsmith._games", type)(fields...); }
+
+nb::object to_python(const Figure& figure) { return python::to_python(figure.exact); }
+using python::to_python;
+
+nb::object to_python(const PayLine& line) {
+  return make("PayLine", to_python(line.name), to_python(line.pay), to_python(line.net), to_python(line.staked),
+              integer(line.ways), to_python(line.exact_probability), to_python(line.share),
+              line.fair_pay ? to_python(*line.fair_pay) : nb::none());
+}
+
+nb::object to_python(const TopPrize& top) {
+  return make("TopPrize", to_python(top.pay), to_python(top.exact_probability), to_python(top.fair_pay));
+}
+
+nb::object to_python(const Band& band) {
+  nb::dict quantiles;
+  for (std::size_t i = 0; i < Band::shares.size(); ++i) {
+    quantiles[nb::float_(Band::shares[i])] = to_python(band.quantiles[i]);
+  }
+  return make("Band", band.rounds, quantiles, band.ahead.value(), band.even.value(), band.behind.value());
+}
+
+nb::object to_python(const Ruin& ruin) { return make("Ruin", ruin.ruin.value(), ruin.goal.value(), ruin.rounds); }
+
+nb::object to_python(const Simulated& run) {
+  return make("Run", run.counts, run.edge, nb::make_tuple(run.interval.low, run.interval.high));
+}
+
+template <class Item>
+nb::list list_of(const std::vector<Item>& items) {
+  nb::list list;
+  for (const Item& item : items) list.append(to_python(item));
+  return list;
+}
+
+template <class Item>
+nb::object or_none(const std::optional<Item>& item) {
+  return item ? to_python(*item) : nb::none();
+}
+
+nb::object rounds_of(const Rounds& rounds) {
+  return make("rounds_of", nb::cast(rounds.net, nb::rv_policy::copy), rounds.net.distribution.is_exact(), rounds.whole,
+              list_of(rounds.bands));
+}
+
+nb::list bets_of(const Game& game) {
+  nb::list bets;
+  for (const Bet& bet : game.bets) {
+    bets.append(make("Bet", to_python(bet.name), bet.stake, list_of(bet.lines), integer(bet.total_ways),
+                     to_python(bet.edge), to_python(bet.edge_per_resolved), to_python(bet.edge_per_staked),
+                     to_python(bet.return_to_player), to_python(bet.mean_staked), to_python(bet.win),
+                     to_python(bet.push), to_python(bet.loss), to_python(bet.variance), bet.sd, bet.volatility_index,
+                     or_none(bet.top_prize), bet.rounds ? rounds_of(*bet.rounds) : nb::none(), or_none(bet.ruin),
+                     or_none(bet.simulated)));
+  }
+  return bets;
+}
+
+Game work_out(const nb::bytes& game, bool is_text, std::vector<std::string> bets, const Counts& numbers,
+              std::string_view seed, double seconds, const Request& request) {
+  const auto text = view_of(game);
+  EdgeOptions wanted{.bets = std::move(bets),
+                     .rounds = numbers.at(0),
+                     .exact_rounds = request.options.exact,
+                     .bankroll = numbers.at(1),
+                     .goal = numbers.at(2),
+                     .trials = {numbers.at(3), numbers.at(4)},
+                     .simulation_seconds = seconds,
+                     .source_name = request.options.source_name};
+  if (wanted.trials.count > 0) wanted.seed = Seed::parse(seed);
+  for (const Setting& setting : request.options.settings)
+    wanted.variables.push_back({setting.name, setting.values.at(0)});
+  return released(request, [&](const Options& options) {
+    wanted.limits = options.limits;
+    return is_text ? edge_of_text(text, wanted) : edge(text, wanted);
+  });
+}
+
+}  // namespace
+
+void bind_games(nb::module_& module) {
+  nb::class_<Game>(module, "Game")
+      .def("name", [](const Game& self) { return to_python(self.name); })
+      .def("bets", bets_of)
+      .def("trials", [](const Game& self) { return self.trials ? self.trials->count() : 0; })
+      .def("notes", [](const Game& self) { return to_python(self.notes); })
+      .def("write",
+           [](const Game& self, int format) { return to_python(to_string(self, {static_cast<Format>(format)})); })
+      .def("counts",
+           [](const Game& self) {
+             std::vector<Counts> counts;
+             for (const Bet& bet : self.bets) counts.push_back(bet.simulated.value().counts);
+             return counts;
+           })
+      .def("set_counts",
+           [](Game& self, const std::vector<Counts>& counts, std::uint64_t trials, std::string_view seed) {
+             for (std::size_t i = 0; i < self.bets.size(); ++i)
+               self.bets[i].simulated = self.bets[i].summarise(counts.at(i));
+             self.trials_in_a_run = trials;
+             self.trials = Trials{Seed::parse(seed), {{0, trials}}};
+           });
+  module.def("edge", work_out);
+  module.def("games", [] {
+    nb::dict texts;
+    for (const BundledGame& game : bundled_games()) texts[to_python(game.name)] = to_python(game.text);
+    return texts;
+  });
+}
+
+}  // namespace oddsmith::python

@@ -1,0 +1,107 @@
+// The module itself: options, errors, and the values that all calls share.
+
+#include <gmpxx.h>
+#include <nanobind/stl/pair.h>
+
+#include "bindings.hpp"
+#include "report/terminal.hpp"
+
+namespace oddsmith::python {
+namespace {
+
+nb::object checked(PyObject* made) {
+  if (made == nullptr) throw nb::python_error();
+  return nb::steal(made);
+}
+
+void translate(const std::exception_ptr& thrown, void*) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Error& error) {
+    const nb::object raised = from_package("oddsmith._errors", "from_core")(
+        static_cast<int>(error.kind), to_python(std::string_view(error.what())), to_python(error.mend),
+        to_python(error.location), to_python(report::describe(error)));
+    PyErr_SetObject(raised.type().ptr(), raised.ptr());
+  }
+}
+
+void make_request(Request* self, bool exact, double seconds, std::size_t bytes, unsigned threads, nb::object progress,
+                  int dialect, const nb::bytes& source_name,
+                  const std::vector<std::pair<std::string, std::vector<std::int64_t>>>& settings) {
+  Options options{.exact = exact,
+                  .limits = {seconds, bytes, threads, nullptr},
+                  .dialect = static_cast<Dialect>(dialect),
+                  .source_name = std::string(view_of(source_name))};
+  for (const auto& [name, values] : settings) options.settings.push_back({name, values});
+  new (self) Request{std::move(options), std::move(progress)};
+}
+
+}  // namespace
+
+bool Watcher::operator()(const Progress& progress) const {
+  const nb::gil_scoped_acquire ours;
+  try {
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    if (!listener.is_none()) listener(progress.seconds, to_python(progress.task), progress.fraction);
+    return true;
+  } catch (const nb::python_error&) {
+    raised = std::current_exception();
+    return false;
+  }
+}
+
+nb::object from_package(const char* module, const char* name) {
+  const nb::handle loaded = PyDict_GetItemString(PyImport_GetModuleDict(), module);
+  return nb::getattr(loaded ? nb::borrow(loaded) : nb::module_::import_(module), name);
+}
+
+nb::object to_python(std::string_view text) {
+  return checked(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+}
+
+nb::object to_python(const std::optional<Location>& location) {
+  if (!location) return nb::none();
+  return from_package("oddsmith._errors", "Location")(to_python(location->source), location->line, location->column,
+                                                      location->length, to_python(location->text));
+}
+
+nb::object to_python(const std::vector<Note>& notes) {
+  nb::list list;
+  for (const Note& note : notes) {
+    list.append(from_package("oddsmith._errors", "Note")(to_python(note.text), to_python(note.location)));
+  }
+  return list;
+}
+
+nb::object integer(const std::string& digits, int base) {
+  // Python reads decimal digits in quadratic time, and refuses more than 4,300 of them.
+  if (base == 10 && digits.size() > 100) return integer(mpz_class(digits).get_str(16), 16);
+  return checked(PyLong_FromString(digits.c_str(), nullptr, base));
+}
+
+nb::object to_python(const Fraction& fraction, int base) {
+  return from_package("oddsmith._numbers", "reduced")(integer(fraction.numerator, base),
+                                                      integer(fraction.denominator, base));
+}
+
+nb::object to_python(const Ratio& ratio) {
+  if (ratio.whole()) return nb::int_(ratio.numerator);
+  return from_package("oddsmith._numbers", "reduced")(ratio.numerator, ratio.denominator);
+}
+
+}  // namespace oddsmith::python
+
+NB_MODULE(_core, module) {
+  using namespace oddsmith::python;
+  using nb::arg;
+  // Notebooks and daemon threads hold objects to the very end.
+  nb::set_leak_warnings(false);
+  nb::register_exception_translator(translate);
+  module.attr("version") = ODDSMITH_VERSION;
+  nb::class_<Request>(module, "Request")
+      .def("__init__", make_request, arg(), arg(), arg(), arg(), arg().none(), arg(), arg(), arg());
+  bind_reports(module);
+  bind_dice(module);
+  bind_random(module);
+  bind_games(module);
+}
