@@ -66,7 +66,7 @@ def build(target: str) -> Path:
 
 def build_python() -> None:
     """Builds the Python package. Import it afterwards."""
-    _script("build_python")
+    script("build_python")
     sys.path.insert(0, str(BUILD / "python"))
 
 

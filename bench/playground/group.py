@@ -95,7 +95,9 @@ def rates(port: int) -> Iterator[Row]:
     with tempfile.NamedTemporaryFile("w", suffix=".lua") as script:
         print("""wrk.method = "POST"; wrk.body = '{"expressions": ["3d6"]}'""", file=script, flush=True)
         url = f"http://127.0.0.1:{port}"
-        pairs = [(seconds_each("-s", script.name, f"{url}/api/dist"), seconds_each(f"{url}/icon.svg")) for _ in range(3)]
+        pairs = [
+            (seconds_each("-s", script.name, f"{url}/api/dist"), seconds_each(f"{url}/icon.svg")) for _ in range(3)
+        ]
     api, static = map(min, zip(*pairs))
     yield Row("a request for `3d6`, on 8 connections", api, "a static file", static, 0.5)
 

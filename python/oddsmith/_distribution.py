@@ -84,6 +84,8 @@ class Distribution(Table):
         return self._die
 
     def _whole_die(self) -> _core.Die:
+        if self._output is None and self._labels is None and self._die is not None:
+            return self._die  # Most of the cost of a tiny question is in calls such as those below.
         if not self._is_whole():
             raise InputError("this needs outcomes that are whole numbers", "turn them into those with map")
         return self._any_die()

@@ -48,6 +48,8 @@ def _empty(shape: int | tuple[int, int], dtype: DTypeLike = "int64", highest: in
     import numpy
 
     array = numpy.empty(shape, dtype)
+    if dtype == "int64" and highest <= HIGHEST:
+        return array
     kind = array.dtype
     if kind.kind not in "iu" or kind.itemsize < 4 or not kind.isnative:
         raise UsageError("dtype must be int32, uint32, int64 or uint64")
