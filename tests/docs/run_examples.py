@@ -16,7 +16,9 @@ TRANSCRIPT = re.compile(r"^\$ (?:oddsmith|\./run) (.*)\n((?:(?!\$ ).*\n)*)", re.
 
 def oddsmith(*arguments, stdin=""):
     command = [sys.argv[1], *arguments]
-    return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+    return subprocess.run(
+        command, input=stdin, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
+    )
 
 
 def faults(page):
