@@ -28,7 +28,7 @@ class Finishes {
     finish[0] = power(either, spare_);
     excess[0] = power(later, spare_ + 1);
     budget_.spend(20 + product_steps(finish[0], finish[0]));
-    W unlimited = finish[0];
+    W unlimited = is_exact<W> ? W() : finish[0];
     for (std::int64_t i = 0; i < end_; ++i) {
       finish[i + 1] = difference(finish[i] * either, excess[i]);
       excess[i + 1] = rescaled(excess[i] * here, spare_ + i + 1, i + 1);
@@ -90,7 +90,7 @@ Table<W> keep_leading(const Dice<W>& dice, const Places& places, Budget& budget)
   std::ignore = places.gain(0, kept, die.high());  // It must fit too.
 
   const double words = words_of_pool<W>({&dice, 1}, budget);
-  const double sums = 1.0 * kept * (die.width() / stride) + 1;
+  const double sums = 1.0 * kept * die.width() / stride + 1;
   const double bytes = 3 * table_bytes<W>(sums, words);
   budget.foresee("keeping these dice", sums * kept * die.size() / 4 * (1 + words / 4), bytes);
   const Reservation held(budget, static_cast<std::size_t>(bytes) / 4096 * 4096);

@@ -16,8 +16,8 @@ namespace {
 template <class W>
 struct SumPlan {
   SumPlan(const Table<W>& a, const Table<W>& b) : stride(std::max<std::uint64_t>(1, std::gcd(a.stride(), b.stride()))) {
-    const double a_length = 1.0 + a.width() / stride;
-    const double b_length = 1.0 + b.width() / stride;
+    const double a_length = 1 + 1.0 * a.width() / stride;
+    const double b_length = 1 + 1.0 * b.width() / stride;
     const double a_words = words(a.total);
     const double b_words = words(b.total);
     const auto fair = [](const Table<W>& die, double length) {
