@@ -34,6 +34,13 @@ Seed take_seed(Fields& fields) {
   return given ? *given : Seed::from_system();
 }
 
+/// A simulation that is cut short returns what it has, which is not what was asked for.
+void require_complete(const Trials& trials, const Limits& limits) {
+  if (trials.ending == Trials::Ending::complete) return;
+  throw Error(Error::Kind::limit, fmt::format("the simulation went over the time limit of {:g} s", limits.seconds),
+              "ask for fewer trials");
+}
+
 /// What `dist` and `run` share: the fields that say how to answer, and the writing of the answer.
 Format answer(Fields& fields, Options options, const Sink& sink, const std::function<Report(const Options&)>& solve,
               const std::function<Report(const Simulation&, const Options&)>& simulate) {
@@ -52,11 +59,7 @@ Format answer(Fields& fields, Options options, const Sink& sink, const std::func
   if (trials && options.exact) throw Error(Error::Kind::usage, R"(give only one of "exact" and "simulate")");
 
   const Report report = trials ? simulate(simulation, options) : solve(options);
-  if (report.trials && report.trials->ending != Trials::Ending::complete) {
-    throw Error(Error::Kind::limit,
-                fmt::format("the simulation went over the time limit of {:g} s", simulation.seconds),
-                "ask for fewer trials");
-  }
+  if (report.trials) require_complete(*report.trials, options.limits);
   if (plot || style.format != Format::json) require_tails_fit(report, style.view);
   plot ? write_plot(report, style.view, focus, options.limits, sink) : write(report, style, sink);
   return plot ? Format::json : style.format;
@@ -91,8 +94,8 @@ Format edge_endpoint(Fields& fields, const Limits& limits, const Sink& sink) {
                       .trials = {0, fields.count("simulate").value_or(0)},
                       .runs = fields.count("runs").value_or(1),
                       .seed = take_given_seed(fields),
-                      .limits = limits,
-                      .limit_simulation_time = true};
+                      .simulation_seconds = limits.seconds,
+                      .limits = limits};
   for (const auto& [name, values] : fields.settings("set")) {
     if (values.size() != 1) throw Error(Error::Kind::usage, fmt::format("a game takes one value for {}", name));
     options.variables.push_back({name, values[0]});
@@ -100,7 +103,9 @@ Format edge_endpoint(Fields& fields, const Limits& limits, const Sink& sink) {
   const Style style{.format = take_format(fields)};
   fields.finish();
 
-  write(edge(game, options), style, sink);
+  const Game report = edge(game, options);
+  if (report.trials) require_complete(*report.trials, limits);
+  write(report, style, sink);
   return style.format;
 }
 

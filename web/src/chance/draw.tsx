@@ -10,6 +10,13 @@ interface Draws {
   draws: string[][];
 }
 
+/** A list of names alone gives each one ticket. */
+function withTickets(entrants: string): string {
+  return /[,;\t]/.test(entrants)
+    ? entrants
+    : entrants.replace(/\S.*/g, (name) => `"${name.trim().replaceAll('"', '""')}",1`);
+}
+
 export function DrawView(): VNode {
   const { names, count, range, entrants, sorted } = session.value;
   const [seed, setSeed] = useState("");
@@ -18,7 +25,10 @@ export function DrawView(): VNode {
     event.preventDefault();
     // As strings, since JavaScript would round numbers beyond 2^53.
     make(
-      { path: "draw", body: { count, sorted, ...(names ? { weights: entrants } : { range, strings: true }) } },
+      {
+        path: "draw",
+        body: { count, sorted, ...(names ? { weights: withTickets(entrants) } : { range, strings: true }) },
+      },
       seed,
     );
   };
@@ -41,7 +51,7 @@ export function DrawView(): VNode {
         </div>
         {names && (
           <label class="field whole">
-            One name a line, with a comma and its tickets if they differ
+            One name a line. To give some more tickets, put a comma and a number after every name.
             <textarea
               required
               rows={6}

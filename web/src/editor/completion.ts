@@ -8,6 +8,15 @@ import { syntaxTree } from "@codemirror/language";
 import { manualPages } from "../library/catalogue";
 import { codeOf } from "./source";
 
+/** Numbers the blanks, since CodeMirror would take the 3 of ${3} for its number. Blanks with one name change together. */
+function numbered(template: string): string {
+  const blanks: string[] = [];
+  return template.replace(/\$\{(.*?)\}/g, (_, text: string) => {
+    const twin = /^[A-Z]/.test(text) ? blanks.indexOf(text) + 1 : 0;
+    return `\${${twin || blanks.push(text)}:${text}}`;
+  });
+}
+
 const STATEMENTS = [
   "output ${3d6}",
   'named "${text}"',
@@ -29,7 +38,7 @@ const STATEMENTS = [
 ].map((template) => {
   const label = template.replace(/\$\{(.*?)\}/g, "$1").replace(/ \{\n[^]*/, "");
   const [, keyword = "", rest] = /^(set ".*?"|[a-z]+)(.*)/.exec(label) ?? [];
-  return snippetCompletion(template, { label: keyword, detail: rest });
+  return snippetCompletion(numbered(template), { label: keyword, detail: rest });
 });
 
 /** A call to fill in, from one that is written out: "highest 3 of 4d6". */
@@ -37,7 +46,7 @@ function callOf(written: string, info?: string): Completion {
   const template = written.replace(/\{.*?\}|\S+/g, (part) =>
     /^[a-z]+$/.test(part) ? part : `\${${part.startsWith("{") ? "FACES" : part}}`,
   );
-  return snippetCompletion(template, { label: written, info });
+  return snippetCompletion(numbered(template), { label: written, info });
 }
 
 /** The built-in functions are those in the manual's tables of calls. */

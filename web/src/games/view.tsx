@@ -6,7 +6,7 @@ import { Card, Choice, Icon, Messages, Working } from "../controls";
 import { downloadCsv } from "../download";
 import { Editor } from "../editor/editor";
 import { Sliders } from "../editor/sliders";
-import { figure, percent, shortFraction } from "../format";
+import { aligned, figure, percent, shortFraction } from "../format";
 import { games } from "../library/catalogue";
 import { replace, session, update } from "../state";
 import { useAnswer } from "../use-answer";
@@ -21,7 +21,7 @@ function Figures({ bet }: { bet: Bet }): VNode {
     ["House edge", percent(bet.edge_value), bet.edge],
     ["Return to player", percent(bet.return_to_player_value), bet.return_to_player],
     ["Chance to win", percent(bet.win_value), bet.win],
-    ["Deviation", figure(bet.sd), "per unit staked"],
+    ["Deviation", aligned(bet.sd), "per unit staked"],
   ];
   return (
     <dl class="card tiles">
@@ -105,7 +105,7 @@ function AllBets({ bets, chosen }: { bets: Bet[]; chosen: Bet }): VNode {
                 </td>
                 <td>{shortFraction(bet.edge)}</td>
                 <td>{percent(bet.win_value)}</td>
-                <td>{figure(bet.sd)}</td>
+                <td>{aligned(bet.sd)}</td>
               </tr>
             ))}
           </tbody>

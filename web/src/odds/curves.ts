@@ -80,14 +80,11 @@ function curve(theme: Theme, name: string, index: number, data: Point[], bars: b
   };
 }
 
-function rings(theme: Theme, index: number, data: Point[]): SeriesOption {
+/** What a simulation saw. Over bars, a ring of their own colour would vanish. */
+function rings(theme: Theme, index: number, data: Point[], bars: boolean): SeriesOption {
   const few = data.length <= MOST_MARKED;
-  const itemStyle = {
-    color: colourOf(theme, index),
-    borderColor: theme.text,
-    borderWidth: few ? 1.5 : 0.6,
-    opacity: 1,
-  };
+  const borderColor = bars || !few ? theme.text : colourOf(theme, index);
+  const itemStyle = { color: theme.surface, borderColor, borderWidth: few ? 2 : 0.8, opacity: 1 };
   return { type: "scatter", data, symbolSize: few ? 9 : 3.5, silent: true, z: 5, itemStyle, progressive: 0 };
 }
 
@@ -172,7 +169,7 @@ export function numberChart(series: Series[], look: Look, range: Range): Drawing
       yAxis: { type: "value", ...scale.axis(theme) },
       series: series.flatMap(({ name, index, simulated }, place) => [
         curve(theme, name, index, points(listed[place] ?? []), bars, filled),
-        ...(simulated ? [rings(theme, index, points(within(simulated, look.tail, range)))] : []),
+        ...(simulated ? [rings(theme, index, points(within(simulated, look.tail, range)), bars)] : []),
       ]),
     }),
   };
@@ -208,7 +205,7 @@ export function labelChart(series: Series[], look: Look, range: Range): Drawing 
       yAxis: { type: "value", ...scale.axis(theme) },
       series: series.flatMap(({ name, index, output, simulated }) => [
         curve(theme, name, index, points(output), look.bars),
-        ...(simulated ? [rings(theme, index, points(simulated))] : []),
+        ...(simulated ? [rings(theme, index, points(simulated), look.bars)] : []),
       ]),
     }),
   };

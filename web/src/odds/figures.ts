@@ -94,7 +94,7 @@ export function chanceChart(series: Series[]): Drawing {
           symbolSize: 9,
           symbolOffset: [0, 11],
           z: 5,
-          itemStyle: { color: colourOf(theme, 0), borderColor: theme.text, borderWidth: 1.5, opacity: 1 },
+          itemStyle: { color: theme.surface, borderColor: theme.text, borderWidth: 2, opacity: 1 },
           data: series.flatMap(({ simulated }, place) =>
             simulated ? [[Number(chanceOfYes(simulated).chance), place]] : [],
           ),
