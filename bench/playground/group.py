@@ -95,14 +95,9 @@ def rates(port: int) -> Iterator[Row]:
     with tempfile.NamedTemporaryFile("w", suffix=".lua") as script:
         print("""wrk.method = "POST"; wrk.body = '{"expressions": ["3d6"]}'""", file=script, flush=True)
         url = f"http://127.0.0.1:{port}"
-<<<<<<< HEAD
         pairs = [
             (seconds_each("-s", script.name, f"{url}/api/dist"), seconds_each(f"{url}/icon.svg")) for _ in range(3)
         ]
-=======
-        dice, icon = ("-s", script.name, f"{url}/api/dist"), f"{url}/icon.svg"
-        pairs = [(seconds_each(*dice), seconds_each(icon)) for _ in range(3)]
->>>>>>> dffd39e (Mend completions with numbers, and draw from a plain list of names)
     api, static = map(min, zip(*pairs))
     yield Row("a request for `3d6`, on 8 connections", api, "a static file", static, 0.5)
 
