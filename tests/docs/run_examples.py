@@ -7,6 +7,7 @@ import re
 import shlex
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -14,14 +15,14 @@ BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 TRANSCRIPT = re.compile(r"^\$ (?:oddsmith|\./run) (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
 
-def oddsmith(*arguments, stdin=""):
+def oddsmith(*arguments: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
     command = [sys.argv[1], *arguments]
     return subprocess.run(
         command, input=stdin, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
     )
 
 
-def faults(page):
+def faults(page: Path) -> Iterator[str | None]:
     """Yields one item for each example: what is wrong with it, or None."""
     for language, text in BLOCK.findall(page.read_text(encoding="utf-8")):
         if language == "dice":
@@ -33,7 +34,7 @@ def faults(page):
                 yield None if printed.strip() == expected.strip() else f"{command} prints\n{printed}"
 
 
-def main():
+def main() -> int:
     results = [(page, fault) for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")] for fault in faults(page)]
     failures = [f"{page.name}: {fault}" for page, fault in results if fault]
     print(*failures, f"docs: {len(results) - len(failures)} passed, {len(failures)} failed", sep="\n")
