@@ -131,7 +131,7 @@ test("a simulation closes in on the exact odds", async ({ page }) => {
   await button(page, "Simulate").click();
   await expect(page.locator(".trials")).toContainText(/,000|illion/, { timeout: 40_000 });
   // Six standard errors of a thousand trials.
-  await expect(summary(page).getByRole("cell").nth(1)).toHaveText(/^1\.[45]\d$/);
+  await expect(summary(page).locator("td").nth(1)).toHaveText(/^1\.[45]\d$/);
 });
 
 test("editing a pay changes the game's text and its edge", async ({ page }) => {
