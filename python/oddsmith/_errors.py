@@ -74,6 +74,9 @@ _KEYWORDS = {
     "--dialect roll20": "dialect='roll20'",
     "--dialect foundry": "dialect='foundry'",
     "--exact": "exact=True",
+    "--bankroll B": "bankroll=B",
+    "--goal G": "goal=G",
+    "--rounds N": "rounds=N",
 }
 
 

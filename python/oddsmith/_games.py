@@ -183,7 +183,7 @@ def edge(
     """The exact figures of a game: the name of a bundled one, its text, or a `pathlib.Path`.
 
     `rounds` adds the net result of that many, as Fractions if `exact`. A `bankroll`, with a `goal` or `rounds`, adds
-    the risk of ruin. `trials` also simulates each bet, as `simulate` does.
+    the risk of ruin instead. `trials` also simulates each bet, as `simulate` does.
     """
     text, name = read(game)
     variables = listed(settings)

@@ -9,7 +9,7 @@ import pytest
 from distributed import Client, LocalCluster
 from oddsmith import InputError, Progress, d, deck, simulate
 
-PROGRAM = "function: f A:n B:n { result: (low: A < B, sum: A + B) } output [f d6 d8] output 3d6"
+PROGRAM = "function: f A:n and B:n { result: (low: A < B, sum: A + B) } output [f d6 and d8] output 3d6"
 
 
 def test_a_seed_counts_as_on_the_command_line(command: Callable[..., str]) -> None:
