@@ -86,4 +86,5 @@ build_python() {
 use_ccache() {
   need ccache
   export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root SKBUILD_BUILD_DIR=build-wheel
+  export CXX=${CXX:-c++}  # pip would call the same compiler g++, which ccache takes for another.
 }
