@@ -42,6 +42,13 @@ Faces changed_cards(const Node& deck, const std::function<Outcome(Outcome)>& cha
   return changed;
 }
 
+/// The like dice whose total a die is. For most dice that is the die itself, once.
+Pool::Group like_dice(const Die& die) {
+  const auto* pool = die->as<Pool>();
+  if (pool == nullptr || pool->groups.size() != 1 || pool->groups[0].dealt) return {1, die};
+  return pool->groups[0].count == 1 ? like_dice(pool->groups[0].die) : pool->groups[0];
+}
+
 /// Sorts runs, clips them to the pool, and adds up those that overlap.
 std::vector<Keep::Run> tidy_runs(std::span<const Keep::Run> runs, std::int64_t size) {
   std::vector<std::pair<std::int64_t, std::int64_t>> edges;
@@ -233,6 +240,13 @@ Die Graph::binary(Operator op, const Die& left, const Die& right, Span where) {
     return op == Operator::subtract && left->empty() ? negated(other, where) : other;
   }
   if (left->constant() && right->constant()) return constant(apply(op, left->bounds.low, right->bounds.low, where));
+  if (op == Operator::add) {
+    // 5d10 + 10d10 is the total of 15d10, which has a faster method than adding two tables, and rounds less.
+    const auto [a, b] = std::pair(like_dice(left), like_dice(right));
+    if (a.die == b.die && a.die->as<Range>() != nullptr) {
+      return pool(1, pool(apply(op, a.count, b.count, where), a.die, where), where);
+    }
+  }
   return shared(Binary{op, left, right}, apply(op, left->bounds, right->bounds), where);
 }
 
