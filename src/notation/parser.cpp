@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/format.hpp"
 #include "base/utf8.hpp"
@@ -37,7 +38,7 @@ void link(Expression& left, bool first, Chain::Link op, Expression operand) {
   const Span where = left.where.through(operand.where);
   if (first) {
     Chain chain;
-    chain.operands.push_back(std::move(left));
+    chain.operands.push_back(std::exchange(left, {}));
     left.form = std::move(chain);
   }
   auto& chain = std::get<Chain>(left.form);
