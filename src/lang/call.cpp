@@ -7,7 +7,7 @@
 namespace oddsmith::lang {
 namespace {
 
-constexpr std::int64_t deepest_recursion = 100'000;  // Unwinding this many takes a fraction of a second.
+constexpr std::int64_t deepest_recursion = 50'000;  // Unwinding this many already takes a second.
 constexpr std::int64_t first_waypoint = 256;
 constexpr std::size_t fresh_stack_bytes = 64 << 20;
 constexpr std::size_t stack_margin = 4 << 20;  // For what runs between two calls: nested brackets, and the solver.
