@@ -13,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+PATIENCE = 10  # Seconds. A peer that takes longer is stopped and given this time, which understates the ratio.
 
 
 @dataclass(frozen=True)

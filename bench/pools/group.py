@@ -2,18 +2,20 @@
 
 import importlib
 import json
+import signal
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import NoReturn
 
 import harness
 import programs
-from harness import Row
+from harness import PATIENCE, Row
 
-TIMEOUT = 5
+TIMEOUT = 1
 
 
 def exact_mean(program: str) -> Fraction:
@@ -22,17 +24,27 @@ def exact_mean(program: str) -> Fraction:
     return Fraction(report["outputs"][0]["exact"]["mean"])
 
 
+def give_up(*_: object) -> NoReturn:
+    raise TimeoutError
+
+
 def against_icepool() -> Iterator[Row]:
+    signal.signal(signal.SIGALRM, give_up)
     for rule in importlib.import_module("pools.rules").RULES:
         # One run, as it takes seconds. Each makes a new evaluator, so nothing is remembered between them.
         start = time.perf_counter()
-        die = rule.icepool()
+        signal.alarm(PATIENCE)
+        try:
+            die = rule.icepool()
+        except TimeoutError:
+            die = None
+        signal.alarm(0)
         theirs = time.perf_counter() - start
-        assert die.mean() == exact_mean(rule.program), f"the two disagree on {rule.name}"
+        assert die is None or die.mean() == exact_mean(rule.program), f"the two disagree on {rule.name}"
         for work, exact, target in ((rule.name, False, 100), (f"exact counts of {rule.name}", True, 20)):
             (ours,) = programs.time_ours([rule.program], TIMEOUT, exact=exact)
             assert ours is not None, f"{work} failed"
-            yield Row(work, ours, "Icepool", theirs, target)
+            yield Row(work, ours, "Icepool, stopped" if die is None else "Icepool", theirs, target)
 
 
 def against_eurydice() -> Iterator[Row]:

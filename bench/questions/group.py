@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import harness
-from harness import Row
+from harness import PATIENCE, Row
 
-PATIENCE = 20  # Seconds. Icepool's time for a question that takes longer is given as this, which understates the ratio.
 QUICK = 0.01  # Questions that Icepool answers faster than this have no target.
 
 
