@@ -1,7 +1,7 @@
 // The cards that show each kind of panel.
 
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Tail } from "../api";
 import { Chart, SaveButtons } from "../charts/chart";
 import { Card, Choice } from "../controls";
@@ -21,15 +21,38 @@ export interface Display extends Pick<Session, "view" | "shape" | "log" | "trans
 
 const tailOf = ({ view }: Display): Tail => (view === "summary" ? "exactly" : view);
 
-function RangeFields({ range, display: { zoom, onZoom } }: { range: Range; display: Display }): VNode {
-  const field = (end: keyof Range, label: string): VNode => (
+function RangeEnd({
+  label,
+  value,
+  onChange,
+}: {
+  label: string;
+  value: number;
+  onChange: (value: number) => void;
+}): VNode {
+  // Set only when the value changes, or a reply that arrives would wipe out what is being typed.
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (input.current) input.current.value = String(value);
+  }, [value]);
+  return (
     <input
+      ref={input}
       type="number"
       step="any"
       aria-label={label}
+      style={{ width: `${String(value).length + 3}ch` }}
+      onChange={({ currentTarget }) => onChange(currentTarget.valueAsNumber)}
+    />
+  );
+}
+
+function RangeFields({ range, display: { zoom, onZoom } }: { range: Range; display: Display }): VNode {
+  const field = (end: keyof Range, label: string): VNode => (
+    <RangeEnd
+      label={label}
       value={range[end]}
-      style={{ width: `${String(range[end]).length + 3}ch` }}
-      onChange={({ currentTarget: { valueAsNumber: value } }) => {
+      onChange={(value) => {
         const [from, to] = end === "from" ? [value, range.to] : [range.from, value];
         onZoom(Number.isNaN(value) ? undefined : { from: Math.min(from, to), to: Math.max(from, to) });
       }}
