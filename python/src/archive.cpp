@@ -109,7 +109,7 @@ class Reader {
   void get(T& value) {
     if constexpr (Plain<T>) {
       require(sizeof value);
-      std::memcpy(&value, rest_.data(), sizeof value);
+      rest_.copy(reinterpret_cast<char*>(&value), sizeof value);
       rest_.remove_prefix(sizeof value);
     } else if constexpr (Sequence<T>) {
       const auto size = take<std::uint64_t>();

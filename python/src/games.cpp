@@ -100,6 +100,7 @@ void bind_games(nb::module_& module) {
       .def("counts",
            [](const Game& self) {
              std::vector<Counts> counts;
+             counts.reserve(self.bets.size());
              for (const Bet& bet : self.bets) counts.push_back(bet.simulated.value().counts);
              return counts;
            })

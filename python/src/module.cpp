@@ -56,7 +56,7 @@ nb::object from_package(const char* module, const char* name) {
 }
 
 nb::object to_python(std::string_view text) {
-  return checked(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+  return checked(PyUnicode_DecodeUTF8(text.data(), text.size(), "replace"));
 }
 
 nb::object to_python(const std::optional<Location>& location) {
