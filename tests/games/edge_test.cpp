@@ -19,6 +19,7 @@ std::string exact(const Figure& figure) { return figure.exact.to_string(); }
 
 std::vector<std::string> lines_of(const Bet& bet) {
   std::vector<std::string> lines;
+  lines.reserve(bet.lines.size());
   for (const PayLine& line : bet.lines) lines.push_back(line.name + ": " + line.pay + ", " + line.ways);
   return lines;
 }
