@@ -195,12 +195,14 @@ std::unique_ptr<Rolls<W>> make_rolls(std::span<const Dice<W>> pool, bool highest
 
 template <class W>
 double count_rolls(std::span<const Dice<W>> pool) {
-  double most = 1;
+  double product = 1;
+  double dice = 0;
   for (const Dice<W>& group : pool) {
-    most = std::max(most, group.dealt() ? count_hands(group.cards, group.count)
-                                        : choose(group.count + (group.die->size() - 1.0), group.count));
+    product *= group.dealt() ? count_hands(group.cards, group.count)
+                             : choose(group.count + (group.die->size() - 1.0), group.count);
+    dice += group.count;
   }
-  return most;
+  return pool.size() == 1 ? product : std::min(product, choose(dice + faces_of(pool, true).size() - 1, dice));
 }
 
 #define INSTANTIATE(W)                                                                    \

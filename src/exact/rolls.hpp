@@ -32,7 +32,8 @@ class Rolls {
 template <class W>
 std::unique_ptr<Rolls<W>> make_rolls(std::span<const Dice<W>> pool, bool highest_first, Budget& budget);
 
-/// The number of sorted rolls of like dice or of a hand, and for several groups that of the one with most.
+/// The number of sorted rolls of like dice or of a hand, and for several groups a bound on it. That can be
+/// several times too high, but each such roll also takes many times longer to list.
 template <class W>
 double count_rolls(std::span<const Dice<W>> pool);
 

@@ -94,11 +94,16 @@ TEST(Speed, SweepsEveryWordingOnLargePools) {
                    [](const std::string& program) { EXPECT_THAT(explanation(program), HasSubstr("face by face")); });
 }
 
+TEST(Speed, SweepsPoolsOfManySmallGroups) {
+  EXPECT_THAT(explanation("function: f R:s { result: {1, 2}@R + (R = 1) } "
+                          "output [f [pool 2d12 and 2d10 and 2d8 and 2d6 and 2d4 and d20]]"),
+              HasSubstr("face by face"));
+}
+
 TEST(Speed, KeepsTheFarTails) {
   for (const int dice : {100, 600}) {
-    const std::string pool = std::to_string(dice) + "d10";
-    const Report report =
-        run("function: f R:s { result: R >= 10 } output [f " + pool + "] output [count 10 in " + pool + "]");
+    const Report report = run("N: " + std::to_string(dice) +
+                              " function: f R:s { result: R >= 10 } output [f Nd10] output [count 10 in Nd10]");
     const Distribution& swept = report.outputs[0].distribution;
     ASSERT_EQ(swept.size(), dice + 1);
     for (std::size_t i = 0; i < swept.size(); ++i) {
