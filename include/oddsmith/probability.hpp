@@ -71,6 +71,15 @@ class Probability {
     settle();
     return *this;
   }
+  /// `*this += a * b`, with one check of the range in place of two.
+  void add_product(const Probability& a, const Probability& b) {
+    const double sum = significand_ + a.significand_ * b.significand_;
+    if (a.exponent_ + b.exponent_ == exponent_ && sum >= floor && sum < ceiling) [[likely]] {
+      significand_ = sum;
+    } else {
+      *this += a * b;
+    }
+  }
   friend Probability operator+(Probability a, const Probability& b) { return a += b; }
   friend Probability operator*(Probability a, const Probability& b) { return a *= b; }
   friend Probability operator/(Probability a, const Probability& b) { return a /= b; }

@@ -92,14 +92,7 @@ class Analysis {
 
     game_.bets.reserve(bets.size());
     paid_by_any_.resize(program_.pay_lines().size());
-    for (const lang::Bet& bet : bets) {
-      try {
-        add(bet);
-      } catch (Fault& fault) {
-        if (!fault.span.known() && fault.kind != Error::Kind::cancelled) fault.span = bet.name_span;
-        throw;
-      }
-    }
+    for (const lang::Bet& bet : bets) blaming(bet.name_span, [&] { add(bet); });
     for (std::size_t i = 0; bets.size() == names.size() && i < paid_by_any_.size(); ++i) {
       const lang::PayLine& line = program_.pay_lines()[i];
       if (line.shared && !line.implicit && !paid_by_any_[i]) note("no roll of any bet reaches this line", line.where);

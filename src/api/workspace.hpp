@@ -15,12 +15,7 @@ struct Workspace {
 
   /// A refusal that names no place of its own gets `where`.
   [[nodiscard]] Distribution solve(const dice::Die& die, Span where) const {
-    try {
-      return engine->distribution(die);
-    } catch (Fault& fault) {
-      if (!fault.span.known() && fault.kind != Error::Kind::cancelled) fault.span = where;
-      throw;
-    }
+    return blaming(where, [&] { return engine->distribution(die); });
   }
 
   dice::Graph graph;

@@ -32,6 +32,17 @@ class Fault : public Error {
 /// Throws a refusal of work that is over a limit.
 [[noreturn]] void refuse(Span span, const std::string& message, std::string mend = {});
 
+/// Runs `work`, and gives `where` to a fault that has no place yet. A cancellation is no place's fault.
+template <class Work>
+auto blaming(Span where, Work&& work) {
+  try {
+    return work();
+  } catch (Fault& fault) {
+    if (!fault.span.known() && fault.kind != Error::Kind::cancelled) fault.span = where;
+    throw;
+  }
+}
+
 /// An expression or program, with the name that its errors start with.
 struct Source {
   std::string_view name;

@@ -89,7 +89,6 @@ Die Graph::range(Outcome low, Outcome high, Span where) {
 }
 
 Die Graph::faces(std::span<const Outcome> faces, Span where) {
-  if (faces.empty()) return empty();
   budget_.spend(20 * faces.size());
   const Reservation scratch(budget_, 3 * faces.size_bytes());
   std::vector<Outcome> sorted(faces.begin(), faces.end());
@@ -102,9 +101,17 @@ Die Graph::faces(std::span<const Outcome> faces, Span where) {
     }
     ++listed.copies.back();
   }
-  const Bounds bounds{sorted.front(), sorted.back(), true};
-  const bool gapless = static_cast<std::uint64_t>(bounds.high) - bounds.low == sorted.size() - 1;
-  if (gapless && listed.outcomes.size() == sorted.size()) return range(bounds.low, bounds.high, where);
+  return this->faces(std::move(listed), where);
+}
+
+Die Graph::faces(Faces listed, Span where) {
+  if (listed.outcomes.empty()) return empty();
+  budget_.spend(2 * listed.outcomes.size());
+  const Bounds bounds{listed.outcomes.front(), listed.outcomes.back(), true};
+  const bool gapless = static_cast<std::uint64_t>(bounds.high) - bounds.low == listed.outcomes.size() - 1;
+  if (gapless && std::ranges::all_of(listed.copies, [](std::int64_t copies) { return copies == 1; })) {
+    return range(bounds.low, bounds.high, where);
+  }
   return shared(std::move(listed), bounds, where);
 }
 

@@ -25,6 +25,7 @@ class Graph {
   Die range(Outcome low, Outcome high, Span where = {});
   /// The die with these faces, in any order and with repeats.
   Die faces(std::span<const Outcome> faces, Span where = {});
+  Die faces(Faces listed, Span where = {});
 
   /// `count` of `die`, which counts as one die even if it is a pool. A negative count negates the dice.
   Die pool(std::int64_t count, const Die& die, Span where);

@@ -152,6 +152,7 @@ struct Argument {
   enum class Reading : std::uint8_t { total, roll };
   Die die;
   Reading reading;
+  bool only_sets = false;  ///< The function sees of a roll only how large its sets of equal dice are, not their faces.
   bool operator==(const Argument&) const = default;
 };
 

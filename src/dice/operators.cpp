@@ -9,8 +9,8 @@ namespace oddsmith::dice {
 namespace {
 
 /// Bounds for an operator that is monotone in each side, which takes its extremes at the corners.
-Bounds over_corners(Operator op, std::initializer_list<Outcome> lefts, std::initializer_list<Outcome> rights,
-                    bool tight) {
+[[gnu::always_inline]] inline Bounds over_corners(Operator op, std::initializer_list<Outcome> lefts,
+                                                  std::initializer_list<Outcome> rights, bool tight) {
   Bounds bounds{highest_outcome, lowest_outcome, tight};
   for (const Outcome left : lefts) {
     for (const Outcome right : rights) {
@@ -68,9 +68,11 @@ void fail_to_apply(Operator op, Outcome a, Outcome b, Span where) {
 
 Bounds apply(Operator op, const Bounds& a, const Bounds& b) {
   switch (op) {
-    case Operator::add:
-    case Operator::subtract:
+    // Every pool needs these two, so each gets its own copy of the loop.
+    case Operator::add: return over_corners(Operator::add, {a.low, a.high}, {b.low, b.high}, a.tight && b.tight);
     case Operator::multiply:
+      return over_corners(Operator::multiply, {a.low, a.high}, {b.low, b.high}, a.tight && b.tight);
+    case Operator::subtract:
     case Operator::minimum:
     case Operator::maximum: return over_corners(op, {a.low, a.high}, {b.low, b.high}, a.tight && b.tight);
     case Operator::divide: return of_quotient(a, b);

@@ -61,7 +61,12 @@ bool try_power(Outcome base, Outcome exponent, Outcome& result);
       result = b == 0 ? 0 : a / b;
       break;
     case Operator::remainder: result = b == 0 ? a : b == -1 ? 0 : a % b; break;
-    case Operator::power: return try_power(a, b, result);
+    case Operator::power: {
+      Outcome power = 0;  // Handing on `result` itself would keep it out of a register for every operator.
+      const bool fits = try_power(a, b, power);
+      result = power;
+      return fits;
+    }
     case Operator::distance: return !__builtin_sub_overflow(std::max(a, b), std::min(a, b), &result);
     case Operator::minimum: result = std::min(a, b); break;
     case Operator::maximum: result = std::max(a, b); break;

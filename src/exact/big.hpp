@@ -5,7 +5,7 @@
 
 #include <gmpxx.h>
 
-#include "exact/natural.hpp"
+#include "exact/weight.hpp"
 
 namespace oddsmith::exact {
 
@@ -29,6 +29,13 @@ class GmpView {
 };
 
 inline mpz_class to_gmp(const Natural& number) { return mpz_class(GmpView(number)); }
+
+inline mpq_class to_fraction(const Natural& weight) { return to_gmp(weight); }
+inline mpq_class to_fraction(const Real& weight) {
+  const mpq_class significand(weight.significand());
+  const auto shift = static_cast<unsigned long>(std::abs(weight.exponent()));
+  return weight.exponent() >= 0 ? mpq_class(significand << shift) : mpq_class(significand >> shift);
+}
 
 /// The absolute value.
 inline Natural from_gmp(const mpz_class& number) {

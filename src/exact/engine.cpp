@@ -31,7 +31,7 @@ void for_each_need(const Node& node, Visit visit) {
       if (group.dealt || !group.die->as<dice::Range>()) visit(group.die);
     }
   } else if (const auto* call = node.as<dice::Expansion>()) {
-    for (const auto& [die, reading] : call->arguments) {
+    for (const auto& [die, reading, only_sets] : call->arguments) {
       reading == dice::Argument::Reading::roll && die->size > 1 ? visit_dice(die) : visit(die);
     }
   } else if (const std::vector<Summand> terms = summands(node); !terms.empty()) {

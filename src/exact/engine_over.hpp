@@ -71,15 +71,4 @@ class EngineOver final : public Engine {
   bool reporting_ = false;  ///< Whether an expansion under way is reporting its progress.
 };
 
-/// Runs `work`, and gives `where` to a fault that has no place yet.
-template <class Work>
-auto blaming(Span where, Work&& work) {
-  try {
-    return work();
-  } catch (Fault& fault) {
-    if (!fault.span.known()) fault.span = where;
-    throw;
-  }
-}
-
 }  // namespace oddsmith::exact

@@ -1,6 +1,7 @@
 #include "exact/keep.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace oddsmith::exact {
 
@@ -25,6 +26,13 @@ Outcome Places::gain(std::int64_t from, std::int64_t to, Outcome face) const {
   return dice::apply(Operator::multiply, times, face, where_);
 }
 
+std::uint64_t common_stride(std::span<const Outcome> faces) {
+  std::uint64_t stride = 0;
+  for (const Outcome face : faces)
+    stride = std::gcd(stride, distance(std::min(face, faces[0]), std::max(face, faces[0])));
+  return std::max<std::uint64_t>(stride, 1);
+}
+
 template <class W>
 Table<W> keep(std::span<const Dice<W>> pool, const Places& places, Budget& budget) {
   const double end = places.end();
@@ -46,7 +54,9 @@ Table<W> keep(std::span<const Dice<W>> pool, const Places& places, Budget& budge
       by_shares *= (end + i) / (i + 1);
     }
     if (pool.size() > 16 || std::min(by_counts, by_shares) * pool.size() > dice * end) {
-      return keep_unlike(pool, places, budget);
+      const std::vector<Outcome> faces = faces_of(pool, false);
+      const bool dense = distance(faces.front(), faces.back()) / common_stride(faces) < 1024 + 64 * faces.size();
+      if (dense || !places.leading() || places.end() == 1) return keep_unlike(pool, places, budget);
     }
   }
   return keep_dealing(pool, places, budget);

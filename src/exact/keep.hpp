@@ -52,8 +52,11 @@ template <class W>
 Table<W> keep_dealing(std::span<const Dice<W>> pool, const Places& places, Budget& budget);
 
 /// For the leading places or a single place, of dice of many kinds and no cards. Given the face at the last kept place,
-/// each die is before, at or after it, and only the numbers of those matter, not their kinds.
+/// only the number of dice before that place matters, not their kinds. It holds every sum in steps of `common_stride`.
 template <class W>
 Table<W> keep_unlike(std::span<const Dice<W>> pool, const Places& places, Budget& budget);
+
+/// The greatest common divisor of the gaps between the faces of a pool; 1 if it has only one.
+std::uint64_t common_stride(std::span<const Outcome> faces);
 
 }  // namespace oddsmith::exact

@@ -2,6 +2,7 @@
 #include <tuple>
 
 #include "exact/accumulator.hpp"
+#include "exact/big.hpp"
 #include "exact/convolve.hpp"
 #include "exact/keep.hpp"
 
@@ -79,6 +80,95 @@ std::span<const W> last_face_first(std::span<const W> row, const Places& places,
   return spare;
 }
 
+/// With a given face at the last kept place, the weights of `j` dice beating it, for each `j` short of `kept`. Those
+/// dice themselves are not in the weights: the sums are those of the better faces, to the power `j`.
+template <class W>
+class Leads {
+ public:
+  Leads(std::int64_t count, std::int64_t kept, std::span<const W> row, Budget& budget)
+      : kept(kept), row(row), finish_(count, kept, budget), choices_(kept, weight_of<W>(1)) {
+    for (std::int64_t j = 1; j < kept; ++j) choices_[j] = rescaled(choices_[j - 1], count - j + 1, j);
+  }
+
+  /// Calls `visit(face)` for each face of the die, while `[]` is for that face.
+  template <class Visit>
+  void for_each_face(Visit visit) {
+    LongSum<W> later;
+    for (std::size_t face = 0; face < row.size(); later += row[face++]) {
+      if (row[face].is_zero()) continue;
+      finish_.at_face(row[face], later.value());
+      visit(face);
+    }
+  }
+  W operator[](std::int64_t j) const { return choices_[j] * finish_[j]; }
+
+  const std::int64_t kept;
+  const std::span<const W> row;
+
+ private:
+  Finishes<W> finish_;
+  std::vector<W> choices_;
+};
+
+template <class W>
+void add_polynomials(Leads<W>& leads, std::span<W> result, Budget& budget) {
+  const std::span<const W> row = leads.row;
+  // Horner's rule does least, but carries the long weights of the leads through every product.
+  const bool by_powers = is_exact<W> && !is_level(row) && leads.kept * words(row[0]) < row.size();
+  std::vector<W> scratch(2 * result.size());
+  std::span<W> above(scratch.data(), result.size());
+  std::span<W> next(scratch.data() + result.size(), result.size());
+  leads.for_each_face([&](std::size_t face) {
+    std::size_t gap = 1;
+    while (face + gap < row.size() && row[face + gap].is_zero()) ++gap;
+    const std::span<const W> better = row.subspan(face + gap);
+    const std::int64_t terms = better.empty() ? 1 : leads.kept;
+    std::size_t length = 1;
+    const auto multiply = [&] {
+      const std::size_t longer = length + gap + better.size() - 1;
+      std::fill_n(next.begin(), longer, W());
+      convolve<W>(above.first(length), better, next.subspan(gap, longer - gap), budget);
+      std::swap(above, next);
+      length = longer;
+    };
+    const auto add_to_result = [&](const W& times) {
+      for (std::size_t i = 0; i < length; ++i) add_product(result[leads.kept * face + i], above[i], times);
+    };
+    above[0] = by_powers ? weight_of<W>(1) : leads[terms - 1];
+    for (std::int64_t j = 1; j < terms; ++j) {
+      if (by_powers) add_to_result(leads[j - 1]);
+      multiply();
+      if (!by_powers) above[0] = leads[terms - 1 - j];
+    }
+    add_to_result(by_powers ? leads[terms - 1] : weight_of<W>(1));
+  });
+}
+
+/// For a fair die in integers. Its `m` better faces are x (1 - x^m) / (1 - x). A power of the numerator has few terms,
+/// and dividing by 1 - x is a running sum, which all the faces can share.
+void add_series(Leads<Natural>& leads, std::span<Natural> result, Budget& budget) {
+  const std::size_t kept = leads.kept;
+  std::vector<Natural> weights;
+  leads.for_each_face([&](std::size_t) {
+    for (std::size_t j = 0; j < kept; ++j) weights.push_back(leads[j]);
+  });
+  std::vector<mpz_class> series(result.size());
+  std::vector<mpz_class> binomials(kept, 1);
+  for (std::size_t j = kept; j-- > 0;) {
+    for (std::size_t i = 1; i <= j; ++i) binomials[i] = -binomials[i - 1] * (j - i + 1) / i;
+    for (std::size_t face = 0; face < leads.row.size(); ++face) {
+      const Natural& weight = weights[face * kept + j];
+      const std::size_t better = leads.row.size() - 1 - face;
+      for (std::size_t i = 0, at = kept * face + j; i <= j && at < series.size(); ++i, at += better) {
+        mpz_addmul(series[at].get_mpz_t(), GmpView(weight), binomials[i].get_mpz_t());
+      }
+      budget.spend((j + 1) * (20 + words(weight) * (2 + j / 64)));
+    }
+    for (std::size_t at = 1; j > 0 && at < series.size(); ++at) series[at] += series[at - 1];
+  }
+  std::ranges::transform(series, result.begin(), from_gmp);
+}
+
 }  // namespace
 
 template <class W>
@@ -92,40 +182,18 @@ Table<W> keep_leading(const Dice<W>& dice, const Places& places, Budget& budget)
   const double words = words_of_pool<W>({&dice, 1}, budget);
   const double sums = 1.0 * kept * die.width() / stride + 1;
   const double bytes = 3 * table_bytes<W>(sums, words);
-  budget.foresee("keeping these dice", sums * kept * die.size() / 4 * (1 + words / 4), bytes);
-  const Reservation held(budget, static_cast<std::size_t>(bytes) / 4096 * 4096);
-
   std::vector<W> spare;
   const std::span<const W> row = last_face_first(die.row(stride, spare), places, spare);
+  const bool by_series = is_exact<W> && row.size() >= 8 && sums >= 100 && is_level(row);
+  budget.foresee("keeping these dice", sums * kept * (by_series ? 1 : die.size() / 4.0) * (1 + words / 4), bytes);
+  const Reservation held(budget, static_cast<std::size_t>(bytes) / 4096 * 4096);
+
+  Leads<W> leads(dice.count, kept, row, budget);
   std::vector<W> result(static_cast<std::size_t>(sums));
-  std::vector<W> scratch(2 * result.size() + kept);
-  std::span<W> above(scratch.data(), result.size());
-  std::span<W> next(scratch.data() + result.size(), result.size());
-  const std::span<W> choices(scratch.data() + 2 * result.size(), kept);
-  choices[0] = weight_of<W>(1);
-  for (std::int64_t j = 1; j < kept; ++j) choices[j] = rescaled(choices[j - 1], dice.count - j + 1, j);
-
-  Finishes<W> finish(dice.count, kept, budget);
-  LongSum<W> later;
-  for (std::size_t face = 0; face < row.size(); later += row[face++]) {
-    if (row[face].is_zero()) continue;
-    finish.at_face(row[face], later.value());
-    std::size_t gap = 1;
-    while (face + gap < row.size() && row[face + gap].is_zero()) ++gap;
-    const std::span<const W> better = row.subspan(face + gap);
-
-    // The sum over j of the ways for j dice to beat this face, times `better` to the power j, by Horner's rule.
-    std::size_t length = 0;
-    for (std::int64_t j = better.empty() ? 0 : kept - 1; j >= 0; --j) {
-      const std::size_t longer = length == 0 ? 1 : length + gap + better.size() - 1;
-      std::fill_n(next.begin(), longer, W());
-      if (length != 0) convolve<W>(above.first(length), better, next.subspan(gap, longer - gap), budget);
-      next[0] = choices[j] * finish[j];
-      std::swap(above, next);
-      length = longer;
-    }
-    for (std::size_t i = 0; i < length; ++i) result[kept * face + i] += above[i];
+  if constexpr (is_exact<W>) {
+    if (by_series) add_series(leads, result, budget);
   }
+  if (!by_series) add_polynomials<W>(leads, result, budget);
   if (!places.highest_first()) std::ranges::reverse(result);
   Table<W> table = Table<W>::from_row(lowest, stride * places.times(), std::move(result), W());
   table.recount();

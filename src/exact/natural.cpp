@@ -184,6 +184,7 @@ std::strong_ordering operator<=>(const Natural& a, const Natural& b) {
 
 Natural gcd(const Natural& a, const Natural& b) {
   if (a.is_zero() || b.is_zero()) return a.is_zero() ? b : a;
+  if (a.is_one() || b.is_one()) return Natural(1);
   const Operands pair(a, b);
   if (pair.shorter.size() == 1) return Natural(mpn_gcd_1(pair.longer.data(), pair.longer.size(), pair.shorter[0]));
   mpz_class divisor;

@@ -128,5 +128,6 @@ class Natural {
 };
 
 Natural gcd(const Natural& a, const Natural& b);
+inline Natural lcm(const Natural& a, const Natural& b) { return a == b ? a : a * (b / gcd(a, b)); }
 
 }  // namespace oddsmith::exact

@@ -3,7 +3,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "exact/engine_over.hpp"
-#include "exact/rolls.hpp"
+#include "exact/set_rolls.hpp"
 
 namespace oddsmith::exact {
 
@@ -19,12 +19,15 @@ class Odometer {
   Odometer(EngineOver<W>& engine, std::span<const dice::Argument> arguments, bool highest_first)
       : budget_(engine.budget()), highest_first_(highest_first), wheels_(arguments.size()), drawn_(arguments.size()) {
     for (std::size_t i = 0; i < arguments.size() && combinations_ != 0; ++i) {
-      const auto& [die, reading] = arguments[i];
+      const auto& [die, reading, only_sets] = arguments[i];
       Wheel& wheel = wheels_[i];
       if (reading == dice::Argument::Reading::roll && die->size > 1) {
         wheel.pool = engine.pool(die);
         const bool is_empty = std::ranges::any_of(wheel.pool, [](const Dice<W>& group) { return group.die->empty(); });
-        combinations_ = is_empty ? 0 : combinations_ * count_rolls<W>(wheel.pool);
+        wheel.by_sets = only_sets && !is_empty && has_like_faces<W>(wheel.pool);
+        combinations_ = is_empty        ? 0
+                        : wheel.by_sets ? combinations_ * count_set_rolls(wheel.pool[0])
+                                        : combinations_ * count_rolls<W>(wheel.pool);
       } else {
         wheel.table = engine.table(die);
         combinations_ = wheel.table->empty() ? 0 : combinations_ * static_cast<double>(wheel.table->size());
@@ -52,8 +55,12 @@ class Odometer {
     const W one = weight_of<W>(1);
     if (count == 0) return void(visit(drawn, 0, one, one));
     for (std::size_t i = 0; i < count; ++i) {
-      if (!wheels_[i].table) wheels_[i].rolls = make_rolls<W>(wheels_[i].pool, highest_first_, budget_);
-      wheels_[i].restart(drawn_[i]);
+      Wheel& wheel = wheels_[i];
+      if (!wheel.table) {
+        wheel.rolls = wheel.by_sets ? make_set_rolls(wheel.pool[0], highest_first_, budget_)
+                                    : make_rolls<W>(wheel.pool, highest_first_, budget_);
+      }
+      wheel.restart(drawn_[i]);
     }
     wheels_.back().slower = one;
     for (std::size_t changed = count;;) {
@@ -93,6 +100,7 @@ class Odometer {
 
     SharedTable<W> table;
     std::vector<Dice<W>> pool;
+    bool by_sets = false;
     std::unique_ptr<Rolls<W>> rolls;
     std::size_t index = 0;
     const W* weight = nullptr;

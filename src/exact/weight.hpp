@@ -26,7 +26,7 @@ W weight_of(std::uint64_t count) {
   }
 }
 
-inline void add_product(Real& sum, const Real& a, const Real& b) { sum += a * b; }
+inline void add_product(Real& sum, const Real& a, const Real& b) { sum.add_product(a, b); }
 
 /// `a - b`, where `a` is not less. The Real one is only as accurate as `b` is small beside `a`.
 inline Natural difference(const Natural& a, const Natural& b) { return a - b; }

@@ -94,7 +94,7 @@ Value reordered(const Call& call, Reorder reorder) {
   if (whole.is_die()) {
     return Value(call.operations.graph.pool(1, call.operations.total(whole, call.where), call.where), whole.shape());
   }
-  std::vector<Outcome> items(whole.items().begin(), whole.items().end());
+  ItemList items(whole.items().begin(), whole.items().end());
   call.operations.graph.budget().foresee("this sequence", 0, 8.0 * items.size());
   call.operations.graph.budget().spend(20 * items.size());
   reorder(items);
@@ -104,14 +104,14 @@ Value reordered(const Call& call, Reorder reorder) {
 Value reverse(const Call& call) { return reordered(call, std::ranges::reverse); }
 
 Value sort(const Call& call) {
-  return reordered(call, [&](std::vector<Outcome>& items) {
+  return reordered(call, [&](ItemList& items) {
     if (!std::ranges::is_sorted(items, std::greater{})) std::ranges::sort(items, std::greater{});
     if (!call.settings.highest_first) std::ranges::reverse(items);
   });
 }
 
 Value faces(const Call& call) {
-  return reordered(call, [](std::vector<Outcome>& items) {
+  return reordered(call, [](ItemList& items) {
     std::ranges::sort(items);
     items.erase(std::unique(items.begin(), items.end()), items.end());
   });
@@ -203,21 +203,18 @@ Value draw(const Call& call) {
   }
   const Value deck = call.operations.die(cards, call.where);
   const Outcome count = number_argument(call, 0);
-  if (cards.shape() != number_shape) {
-    call.operations.shapes.check_reach(cards.shape(), count * call.operations.shapes.reach(cards), call.where);
+  if (cards.shape() != number_shape && cards.shape() != label_shape) {
+    call.operations.shapes.check_reach(cards.shape(), count * call.operations.shapes.reach(deck), call.where);
   }
   return Value(call.operations.graph.hand(count, deck.die(), call.where), cards.shape());
 }
 
 Value without(const Call& call) {
-  const Value& whole = call.arguments[0];
-  common_shape(call);
-  std::vector<Outcome> items(whole.items().begin(), whole.items().end());
-  for (const Outcome taken : call.arguments[1].items()) {
-    call.operations.graph.budget().spend(items.size());
-    if (const auto found = std::ranges::find(items, taken); found != items.end()) items.erase(found);
-  }
-  return call.operations.sequence(std::move(items), whole.shape());
+  const Value& given = call.arguments[0];
+  const Value& taken = call.arguments[1];
+  if (given.shape() != taken.shape()) common_shape(call);
+  const Value whole = given.is_number() ? call.operations.sequence({given.number()}, given.shape()) : given;
+  return {whole.sequence().without(taken.items(), call.operations.graph, call.where), whole.shape()};
 }
 
 Value sum(const Call& call) {
@@ -243,15 +240,15 @@ Value steps(const Call& call) {
 }
 
 constexpr std::array<Builtin, 22> builtins{{
-    {"absolute _", "?", pairwise<Operator::distance>},
+    {"absolute _", "?", pairwise<Operator::distance>, Operator::distance},
     {"_ contains _", "?n", contains},
     {"count _ in _", "s?", count},
     {"explode _", "d", explode},
     {"highest _ of _", "nd+", keep<End::highest>},
     {"lowest _ of _", "nd+", keep<End::lowest>},
     {"middle _ of _", "nd+", keep<End::middle>},
-    {"highest of _ and _", "??", pairwise<Operator::maximum>},
-    {"lowest of _ and _", "??", pairwise<Operator::minimum>},
+    {"highest of _ and _", "??", pairwise<Operator::maximum>, Operator::maximum},
+    {"lowest of _ and _", "??", pairwise<Operator::minimum>, Operator::minimum},
     {"maximum of _", "d", maximum},
     {"reverse _", "?", reverse},
     {"sort _", "?", sort},

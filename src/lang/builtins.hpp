@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,8 @@ struct Builtin {
   /// A letter for each parameter: `n`, `s`, `d` or `?`. A final `+` allows more of the last, each after "and".
   std::string_view types;
   Value (*run)(const Call&);
+  /// What it does to plain numbers, if that is an operator. With one parameter, the right side is 0.
+  std::optional<dice::Operator> op = std::nullopt;
 };
 
 /// Adds the built-in of this name to the tree. Null if there is none.

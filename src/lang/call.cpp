@@ -17,16 +17,28 @@ constexpr std::size_t stack_margin = 4 << 20;  // For what runs between two call
 Value Interpreter::call(const Expression& site) {
   const Function* function = callee_of(site, context_->definitions);
   if (function == nullptr) fail_unknown_function(site);
+  if (function->builtin != nullptr && function->builtin->op) return call_operator(site, *function);
   Call call{*function, {}, site.span};
-  for (const Expression& operand : site.operands) call.arguments.push_back(evaluate(operand));
-  // A built-in's errors have no place of their own. Catching at every level would slow unwinding a deep recursion.
-  if (function->span.known()) return invoke(call);
-  try {
-    return invoke(call);
-  } catch (Fault& fault) {
-    if (!fault.span.known()) fault.span = site.span;
-    throw;
+  for (const Expression& operand : site.operands) call.arguments.emplace_back(evaluate(operand));
+  return invoke_at(call);
+}
+
+/// On plain numbers, a built-in that stands for an operator needs none of a call's machinery.
+Value Interpreter::call_operator(const Expression& site, const Function& function) {
+  Value left = evaluate(site.operands[0]);
+  Value right = site.operands.size() == 2 ? evaluate(site.operands[1]) : Value(0);
+  if (left.is_plain_number() && right.is_plain_number() && position_.depth < settings().function_depth) {
+    deepest_ = std::max(deepest_, position_.depth + 1);
+    return Value(dice::apply(*function.builtin->op, left.number(), right.number(), site.span));
   }
+  Call call{function, {std::move(left), std::move(right)}, site.span};
+  call.arguments.resize(site.operands.size());
+  return invoke_at(call);
+}
+
+/// A built-in's errors have no place of their own. Catching at every level would slow unwinding a deep recursion.
+Value Interpreter::invoke_at(Call& call) {
+  return call.function.span.known() ? invoke(call) : blaming(call.where, [&] { return invoke(call); });
 }
 
 Value Interpreter::invoke(Call& call) {
@@ -78,48 +90,43 @@ Value Interpreter::on_fresh_stack(const Call& call) {
   return result;
 }
 
-Values Interpreter::memo_values(const Call& call, const Effects& effects) const {
-  Values values = call.arguments;
-  for (const Slot slot : effects.reads) values.push_back(variables_[slot]);
-  return values;
+Value Interpreter::recall(const Call& call) {
+  Context::Facts& facts = context_->facts(call.function);
+  if (settings().function_depth == Settings::unlimited) {
+    const bool continues_expansion = call.function.owner != nullptr && position_.expanding;
+    if (call.expands && !continues_expansion && facts.effects->recursive) return state(call);
+    if (position_.depth >= first_waypoint && call.function.owner == nullptr) return watching_for_cycles(call, facts);
+  }
+  return remembering(call, facts);
+}
+
+/// A recursion that never rolls can repeat itself too. Comparing with one call at each doubling of the depth finds any
+/// such cycle (Brent's method).
+Value Interpreter::watching_for_cycles(const Call& call, Context::Facts& facts) {
+  Waypoint here{&call.function, position_.depth, {}};
+  memo_key(call, *facts.effects).for_each([&](const Value& value) { here.values.push_back(value); });
+  if (waypoint_.function == here.function && waypoint_.depth < here.depth && waypoint_.values == here.values) {
+    fail(call.where, "this call leads back to itself with nothing changed, so it can never end",
+         "give the recursion a case that ends it");
+  }
+  if (!facts.effects->recursive || here.depth < 2 * waypoint_.depth) return remembering(call, facts);
+  const Swap waypoint(waypoint_, std::move(here));
+  return remembering(call, facts);
 }
 
 /// A result that never met the depth limit serves at any depth that has room for it. Others are kept for each depth.
-Value Interpreter::recall(const Call& call) {
-  Context& context = *context_;
-  Context::Facts& facts = context.facts(call.function);
-  const bool continues_expansion = call.function.owner != nullptr && position_.expanding;
-  if (call.expands && !continues_expansion && facts.effects->recursive &&
-      settings().function_depth == Settings::unlimited) {
-    return state(call);
-  }
-  // A recursion that never rolls can repeat itself too. Comparing with one call at each doubling of the depth finds
-  // any such cycle (Brent's method).
-  std::optional<Swap<Waypoint>> waypoint;
-  if (position_.depth >= first_waypoint && call.function.owner == nullptr &&
-      settings().function_depth == Settings::unlimited) [[unlikely]] {
-    if (waypoint_.function == &call.function && waypoint_.depth < position_.depth &&
-        waypoint_.values == memo_values(call, *facts.effects)) {
-      fail(call.where, "this call leads back to itself with nothing changed, so it can never end",
-           "give the recursion a case that ends it");
-    }
-    if (facts.effects->recursive && position_.depth >= 2 * waypoint_.depth) {
-      waypoint.emplace(waypoint_, Waypoint{&call.function, position_.depth, memo_values(call, *facts.effects)});
-    }
-  }
+Value Interpreter::remembering(const Call& call, Context::Facts& facts) {
   const bool costly = call.expands || facts.effects->recursive || call.function.owner != nullptr;
   if (!options_.memoise || !(costly || facts.policy.wants_lookup())) return perform(call);
 
+  Memo& results = context_->results;
   const std::int64_t depth = position_.depth;
-  Values values;
-  const auto key = [&](bool at_depth) {
-    if (values.empty()) values = memo_values(call, *facts.effects);
-    return Memo::Key{
-        &call.function, 2 * (at_depth ? depth + 1 : 0) + continues_expansion, {values.data(), values.size()}};
-  };
+  const bool continues_expansion = call.function.owner != nullptr && position_.expanding;
+  const auto circumstances = [&](bool at_depth) { return 2 * (at_depth ? depth + 1 : 0) + continues_expansion; };
+  const Memo::Key key = memo_key(call, *facts.effects);
   for (const bool at_depth : {false, true}) {
     if (!(at_depth ? facts.memoised_at_depth : facts.memoised)) continue;
-    const Memo::Entry* entry = context.results.find(key(at_depth));
+    const Memo::Entry* entry = results.find(key, circumstances(at_depth));
     if (entry == nullptr || entry->height > settings().function_depth - depth) continue;
     facts.policy.note_hit(entry->work);
     deepest_ = std::max(deepest_, depth + entry->height);
@@ -133,7 +140,7 @@ Value Interpreter::recall(const Call& call) {
   Value result = perform(call);
   if (work_ - work >= MemoPolicy::least_work) {
     const bool at_depth = depth_uses_ != depth_uses;
-    context.results.store(key(at_depth), {result, deepest_ - depth, work_ - work, rejections_ != rejections});
+    results.store(key, circumstances(at_depth), {result, deepest_ - depth, work_ - work, rejections_ != rejections});
     (at_depth ? facts.memoised_at_depth : facts.memoised) = true;
   }
   deepest_ = std::max(deepest_, deepest);
@@ -146,8 +153,8 @@ Value Interpreter::perform(const Call& call) {
   if (call.function.builtin != nullptr) return run_body(call.function, arguments, call.where);
   const Frame frame(*this, call.function, false);
   Value result = run_body(call.function, arguments, call.where);
-  if (result.is_set()) return result;
-  fail(call.where, "this roll is repeated until a test that can never pass");
+  if (!result.is_set()) fail_hopeless_roll(call.where);
+  return result;
 }
 
 /// Gives no value for a roll that fails its `until`, and the empty die for a body that ends without a result.

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <deque>
+#include <memory>
 
 #include "lang/effects.hpp"
 #include "lang/memo.hpp"
 #include "lang/operations.hpp"
 
 namespace oddsmith::lang {
-
-/// The names of the fields of a tuple expression.
-Shape shape_of_tuple(const Tree& tree, const Expression& tuple);
 
 /// The definitions and settings in force, with all that is known to follow from them. Changing either starts a new
 /// context; calls that were captured keep the old one.
@@ -34,9 +31,9 @@ class Context {
   /// The reference stays valid.
   Facts& facts(const Function& function) {
     if (function.number >= facts_.size()) facts_.resize(function.number + 1);
-    Facts& facts = facts_[function.number];
-    if (facts.effects == nullptr) facts.effects = &analysis.of(function);
-    return facts;
+    std::unique_ptr<Facts>& facts = facts_[function.number];
+    if (!facts) facts = std::make_unique<Facts>(&analysis.of(function));
+    return *facts;
   }
 
   const Definitions definitions;
@@ -46,7 +43,7 @@ class Context {
   Memo states;  ///< A state must stay one node, or a cycle through it would never close.
 
  private:
-  std::deque<Facts> facts_;
+  std::vector<std::unique_ptr<Facts>> facts_;
 };
 
 }  // namespace oddsmith::lang

@@ -26,13 +26,17 @@ struct Walk {
   const Definitions& definitions;
   Slots reads;
   std::vector<Call> calls;
+  Slots looked_into = reads;  ///< The variables of which it sees more than the sizes of their sets.
 
-  void expression(const Expression& node, const Slots& assigned) {
+  void expression(const Expression& node, const Slots& assigned, bool only_sets = false) {
     if (node.kind == Expression::Kind::constant) return;
     if (node.kind == Expression::Kind::variable && !assigned[node.index]) reads.set(node.index);
-    for (const Expression& operand : node.operands) expression(operand, assigned);
-    if (node.kind != Expression::Kind::call) return;
-    const Function* callee = callee_of(node, definitions);
+    if (node.kind == Expression::Kind::variable && !only_sets) looked_into.set(node.index);
+    const Function* callee = node.kind == Expression::Kind::call ? callee_of(node, definitions) : nullptr;
+    for (std::size_t i = 0; i < node.operands.size(); ++i) {
+      const bool measured = callee != nullptr ? callee->parameters[i].only_sets : node.kind == Expression::Kind::length;
+      expression(node.operands[i], assigned, measured);
+    }
     if (callee != nullptr && callee->builtin == nullptr) calls.push_back({callee, assigned});
   }
 
@@ -69,10 +73,16 @@ class EffectAnalysis::Solver {
     Entry& entry = solved(function);
     if (entry.effects) return *entry.effects;
     const auto is_read = [&](Slot slot) { return entry.walk.reads[slot]; };
+    const bool carries = function.owner == nullptr && std::ranges::any_of(function.locals, is_read);
+    std::vector<bool> only_sets;
+    for (const Parameter& parameter : function.parameters) {
+      only_sets.push_back(parameter.only_sets || (!carries && !looks_into(entry.walk, parameter.slot)));
+    }
     return entry.effects.emplace(Effects{
         .reads = listed(entry.walk.reads),
-        .carries = function.owner == nullptr && std::ranges::any_of(function.locals, is_read),
+        .carries = carries,
         .recursive = reaches(function, function.owner != nullptr ? *function.owner : function),
+        .only_sets = std::move(only_sets),
     });
   }
 
@@ -99,6 +109,13 @@ class EffectAnalysis::Solver {
     if (function.until != nullptr) walk.expression(*function.until, assigned);
     walk.after(function.body, assigned);
     return walk;
+  }
+
+  bool looks_into(const Walk& walk, Slot slot) {
+    return walk.looked_into[slot] || std::ranges::any_of(walk.calls, [&](const Walk::Call& call) {
+             const Slots& reads = entries_.at(call.callee).walk.reads;
+             return slot < reads.size() && reads[slot];
+           });
   }
 
   /// Returns whether that added any reads.

@@ -17,9 +17,10 @@ inline const Function* callee_of(const Expression& call, const Definitions& defi
 
 /// How a function depends on its surroundings, through its callees too.
 struct Effects {
-  std::vector<Slot> reads;  ///< The variables that it may read before it has written them, ascending.
-  bool carries = false;     ///< It may read what an earlier branch wrote, so its branches must run in order.
-  bool recursive = false;   ///< It may call itself; a continuation, its owner.
+  std::vector<Slot> reads;      ///< The variables that it may read before it has written them, ascending.
+  bool carries = false;         ///< It may read what an earlier branch wrote, so its branches must run in order.
+  bool recursive = false;       ///< It may call itself; a continuation, its owner.
+  std::vector<bool> only_sets;  ///< For each parameter, whether only the sizes of its sets of equal items matter.
 };
 
 /// Works out effects when they are first asked for. They hold for as long as the definitions stay the same.

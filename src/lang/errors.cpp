@@ -63,6 +63,10 @@ void Interpreter::fail_unset(Slot slot, Span where) const {
        names.empty() ? fmt::format("give it one first: {}: 3", name) : suggest(names, "", ""));
 }
 
+void Interpreter::fail_hopeless_roll(Span where) {
+  fail(where, "this roll is repeated until a test that can never pass");
+}
+
 void Interpreter::fail_unknown_function(const Expression& site) const {
   const std::string& name = tree_.calls[site.index];
   const auto defines = [&](const Statement& statement) {

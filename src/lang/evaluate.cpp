@@ -5,8 +5,6 @@ namespace oddsmith::lang {
 Value Interpreter::evaluate_compound(const Expression& node) {
   using enum Expression::Kind;
   switch (node.kind) {
-    case chain: return evaluate_chain(node);
-    case call: return this->call(node);
     case constant:
       if (!constants_[node.index].is_set()) constants_[node.index] = evaluate(node.operands[0]);
       return constants_[node.index];
@@ -18,32 +16,42 @@ Value Interpreter::evaluate_compound(const Expression& node) {
     case label: return Value(node.index, label_shape);
     case tuple: return evaluate_tuple(node);
     case field: return operations_.field(evaluate(node.operands[0]), tree_.fields[node.index], node.span);
-    default: fail_unset(node.index, node.span);  // `evaluate` takes numbers and set variables, and `append` the rest.
+    default: fail_unset(node.index, node.span);  // `evaluate` and `append` take all else.
   }
 }
 
 Value Interpreter::evaluate_chain(const Expression& chain) {
-  using Joint = Expression::Joint::Kind;
-  Value left = evaluate(chain.operands[0]);
-  for (auto operand = chain.operands.begin() + 1; operand != chain.operands.end(); ++operand) {
-    const Value right = evaluate(*operand);
-    const Expression::Joint& joint = operand->joint;
-    if (joint.kind == Joint::scalar) {
-      left = left.is_plain_number() && right.is_plain_number()
-                 ? Value(dice::apply(joint.op, left.number(), right.number(), joint.span))
-                 : operations_.binary(joint.op, left, right, joint.span);
-    } else if (joint.kind == Joint::at) {
-      left = operations_.at(left, right, settings().highest_first, joint.span);
-    } else {
-      left = operations_.dice(left, right, chain.span.through(operand->span));
-    }
-  }
   budget_.spend(4 * chain.operands.size());
-  return left;
+  Outcome left = 0;
+  Value other_left;
+  bool is_plain = evaluate_plain(chain.operands[0], left, other_left);
+  for (const Expression& operand : std::span(chain.operands).subspan(1)) {
+    Outcome right = 0;
+    Value other_right;
+    const bool right_is_plain = evaluate_plain(operand, right, other_right);
+    if (is_plain && right_is_plain && operand.joint.kind == Expression::Joint::Kind::scalar) [[likely]] {
+      left = dice::apply(operand.joint.op, left, right, operand.joint.span);
+      continue;
+    }
+    if (is_plain) other_left = Value(left);
+    if (right_is_plain) other_right = Value(right);
+    other_left = join(chain, operand, other_left, other_right);
+    is_plain = other_left.is_plain_number();
+    if (is_plain) left = other_left.number();
+  }
+  return is_plain ? Value(left) : std::move(other_left);
+}
+
+Value Interpreter::join(const Expression& chain, const Expression& operand, const Value& left, const Value& right) {
+  using Kind = Expression::Joint::Kind;
+  const Expression::Joint& joint = operand.joint;
+  if (joint.kind == Kind::scalar) return operations_.binary(joint.op, left, right, joint.span);
+  if (joint.kind == Kind::at) return operations_.at(left, right, settings().highest_first, joint.span);
+  return operations_.dice(left, right, chain.span.through(operand.span));
 }
 
 Value Interpreter::evaluate_sequence(const Expression& node) {
-  std::vector<Outcome> items;
+  ItemList items;
   ShapeId shape = unknown_shape;
   for (const Expression& item : node.operands) append(item, items, shape);
   shape = items.empty() ? number_shape : Shapes::settle(shape);
@@ -58,16 +66,16 @@ std::pair<Outcome, Outcome> Interpreter::bounds_of(const Expression& range) {
   return {low, bound(range.operands[1])};
 }
 
-void Interpreter::make_room(std::vector<Outcome>& items, double more) {
+void Interpreter::make_room(ItemList& items, double more) {
   const double size = static_cast<double>(items.size()) + more;
   if (size <= static_cast<double>(items.capacity())) return;
   // Growing needs the old storage and the new at once.
-  const double capacity = std::max({size, 1.5 * static_cast<double>(items.capacity()), 12.0});
+  const double capacity = std::max({size, 1.5 * static_cast<double>(items.capacity())});
   budget_.foresee("this sequence", size, sizeof(Outcome) * (capacity + static_cast<double>(items.capacity())));
   items.reserve(static_cast<std::size_t>(capacity));
 }
 
-void Interpreter::append(const Expression& item, std::vector<Outcome>& items, ShapeId& shape) {
+void Interpreter::append(const Expression& item, ItemList& items, ShapeId& shape) {
   if (item.kind == Expression::Kind::range) {
     const auto [low, high] = bounds_of(item);
     if (low > high) return;
@@ -86,6 +94,9 @@ void Interpreter::append(const Expression& item, std::vector<Outcome>& items, Sh
     for (std::size_t i = first + length; i < items.size(); ++i) items[i] = items[i - length];
   } else {
     const Value value = evaluate(item);
+    if (value.is_number() && value.shape() == shape && items.size() < items.capacity()) {
+      return items.push_back(value.number());
+    }
     std::vector<Outcome> totals;
     if (value.is_die() && !value.die()->empty()) {
       totals = operations_.solver.outcomes(operations_.total(value, item.span));
@@ -97,18 +108,10 @@ void Interpreter::append(const Expression& item, std::vector<Outcome>& items, Sh
   }
 }
 
-Shape shape_of_tuple(const Tree& tree, const Expression& tuple) {
-  Shape shape{.is_tuple = true, .fields = {}, .labels = {}};
-  for (const std::uint32_t name : tree.tuples[tuple.index]) {
-    shape.fields.push_back({name == Names::absent ? "" : tree.fields[name]});
-  }
-  return shape;
-}
-
 Value Interpreter::evaluate_tuple(const Expression& node) {
   Values values;
   for (const Expression& operand : node.operands) values.push_back(evaluate(operand));
-  return operations_.tuple(shape_of_tuple(tree_, node), {values.data(), values.size()}, node.span);
+  return operations_.tuple(tree_, node.index, {values.data(), values.size()}, node.span);
 }
 
 }  // namespace oddsmith::lang

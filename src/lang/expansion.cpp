@@ -43,7 +43,9 @@ Interpreter::CallBody::CallBody(Interpreter& interpreter, const Call& call, Posi
     if (type == Parameter::Type::number) {
       expanded_.push_back({interpreter.operations_.total(arguments_[i], call.where), Reading::total});
     } else if (type == Parameter::Type::sequence) {
-      expanded_.push_back({arguments_[i].die(), Reading::roll});
+      const bool only_sets = interpreter.options_.trace && call.function.builtin == nullptr &&
+                             interpreter.context_->facts(call.function).effects->only_sets[i];
+      expanded_.push_back({arguments_[i].die(), Reading::roll, only_sets});
     } else {
       continue;
     }
@@ -122,9 +124,7 @@ Value Interpreter::expand(const Call& call) {
     work_ += MemoPolicy::least_work;
     die = operations_.solver.expand(expanded, body, settings().highest_first, call.where);
   }
-  if (call.function.until != nullptr && !body.findings().passed_until) {
-    fail(call.where, "this roll is repeated until a test that can never pass");
-  }
+  if (call.function.until != nullptr && !body.findings().passed_until) fail_hopeless_roll(call.where);
 
   const bool may_reject = rejections_ != rejections || die->as<dice::Expansion>() != nullptr;
   if (call.function.has_roll && !body.nested() && may_reject && die->bounds.low == rejected_outcome) {

@@ -47,6 +47,7 @@ class Interpreter::Closure {
   Closure(Interpreter& interpreter, const Call& call, Position position)
       : interpreter(interpreter), call(call), context_(interpreter.context_), position_(position) {
     if (call.function.builtin == nullptr) reads_ = context_->facts(call.function).effects->reads;
+    values_.reserve(reads_.size());
     for (const Slot slot : reads_) values_.push_back(interpreter.variables_[slot]);
   }
 

@@ -59,14 +59,26 @@ class Interpreter {
   Value evaluate(const Expression& node) {
     if (node.kind == Expression::Kind::number) return Value(node.number);
     if (node.kind == Expression::Kind::variable && variables_[node.index].is_set()) return variables_[node.index];
-    return evaluate_compound(node);
+    if (node.kind == Expression::Kind::chain) return evaluate_chain(node);
+    return node.kind == Expression::Kind::call ? call(node) : evaluate_compound(node);
+  }
+  /// Most values are plain numbers, and this spares them the making of a `Value`. Anything else is left in `other`.
+  [[gnu::always_inline]] bool evaluate_plain(const Expression& node, Outcome& number, Value& other) {
+    if (node.kind == Expression::Kind::number) return number = node.number, true;
+    if (node.kind == Expression::Kind::variable && variables_[node.index].is_plain_number()) {
+      return number = variables_[node.index].number(), true;
+    }
+    Value value = evaluate(node);
+    if (value.is_plain_number()) return number = value.number(), true;
+    return other = std::move(value), false;
   }
   Value evaluate_compound(const Expression& node);
   Value evaluate_chain(const Expression& chain);
+  Value join(const Expression& chain, const Expression& operand, const Value& left, const Value& right);
   Value evaluate_sequence(const Expression& node);
   Value evaluate_tuple(const Expression& node);
-  void append(const Expression& item, std::vector<Outcome>& items, ShapeId& shape);
-  void make_room(std::vector<Outcome>& items, double more);
+  void append(const Expression& item, ItemList& items, ShapeId& shape);
+  void make_room(ItemList& items, double more);
   std::pair<Outcome, Outcome> bounds_of(const Expression& range);
 
   // execute.cpp. Each returns whether a `result` ended the block, and then leaves its value in `result`.
@@ -77,12 +89,18 @@ class Interpreter {
 
   // call.cpp
   Value call(const Expression& site);
+  Value call_operator(const Expression& site, const Function& function);
+  Value invoke_at(Call& call);
   Value invoke(Call& call);
   void coerce(Call& call);
   Value recall(const Call& call);
   Value perform(const Call& call);
   Value run_body(const Function& function, std::span<const Value> arguments, Span where);
-  Values memo_values(const Call& call, const Effects& effects) const;
+  Value remembering(const Call& call, Context::Facts& facts);
+  Value watching_for_cycles(const Call& call, Context::Facts& facts);
+  [[nodiscard]] Memo::Key memo_key(const Call& call, const Effects& effects) const {
+    return {call.function, {call.arguments.data(), call.arguments.size()}, effects.reads, variables_};
+  }
   Value on_fresh_stack(const Call& call);
 
   // expansion.cpp
@@ -108,6 +126,7 @@ class Interpreter {
 
   // errors.cpp
   [[noreturn]] void fail_unset(Slot slot, Span where) const;
+  [[noreturn]] static void fail_hopeless_roll(Span where);
   [[noreturn]] void fail_unknown_function(const Expression& site) const;
 
   [[nodiscard]] const Settings& settings() const { return context_->settings; }

@@ -11,6 +11,7 @@ namespace {
 struct Definition {
   std::string_view name;
   std::string_view text;
+  bool only_sets = false;  ///< Of its last parameter.
 };
 
 constexpr std::array<Definition, 4> definitions{{
@@ -18,7 +19,8 @@ constexpr std::array<Definition, 4> definitions{{
        BEST: 0
        loop FACE over [faces in ROLL] { if (ROLL = FACE) > BEST { BEST: ROLL = FACE } }
        result: BEST
-     })"},
+     })",
+     true},
     {"longest run in _", R"(function: longest run in ROLL:s {
        BEST: 0  RUN: 0
        loop FACE over [faces in ROLL] {
@@ -31,7 +33,8 @@ constexpr std::array<Definition, 4> definitions{{
        SETS: 0
        loop FACE over [faces in ROLL] { SETS: SETS + (WANTED > 0 & (ROLL = FACE) >= WANTED) }
        result: SETS
-     })"},
+     })",
+     true},
     {"unique _", R"(function: unique ROLL:s {
        SEEN: {}
        loop FACE over ROLL { if !(SEEN = FACE) { SEEN: {SEEN, FACE} } }
@@ -47,7 +50,10 @@ const Function* add_library_function(Tree& tree, std::string_view name) {
   std::vector<Token> tokens = tokenize(definition->text);
   // This text is not the user's, so an error in here takes the place of the call.
   for (Token& token : tokens) token.span = {};
-  return Parser(std::move(tokens), tree, add_builtin, Parser::Binding::builtins_only).program().front()->function;
+  const Block parsed = Parser(std::move(tokens), tree, add_builtin, Parser::Binding::builtins_only).program();
+  Function& function = tree.functions[parsed.front()->function->number];
+  function.parameters.back().only_sets = definition->only_sets;
+  return &function;
 }
 
 std::vector<std::string_view> library_names() {

@@ -1,55 +1,61 @@
 #include "lang/memo.hpp"
 
 #include <boost/unordered/unordered_flat_set.hpp>
+#include <deque>
 
 #include "base/hash.hpp"
 
 namespace oddsmith::lang {
 namespace {
 
-struct Probe {
-  explicit Probe(const Memo::Key& key) : key(key), hash(reinterpret_cast<std::uintptr_t>(key.function)) {
-    hash = mix_hash(hash, key.circumstances);
-    for (const Value& value : key.values) hash = mix_hash(hash, value.hash());
-  }
-
-  const Memo::Key& key;
-  std::size_t hash;
-};
-
-struct Row {
-  std::size_t hash;
-  const Function* function;
-  std::int64_t circumstances;
-  std::vector<Value> values;
-  Memo::Entry entry;
-};
-
-struct RowHash {
-  using is_transparent = void;
-  std::size_t operator()(const auto& row_or_probe) const { return row_or_probe.hash; }
-};
-
-struct RowEqual {
-  using is_transparent = void;
-  bool operator()(const Row& a, const Row& b) const {
-    return a.function == b.function && a.circumstances == b.circumstances && a.values == b.values;
-  }
-  bool operator()(const Probe& probe, const Row& row) const {
-    return probe.hash == row.hash && probe.key.function == row.function &&
-           probe.key.circumstances == row.circumstances && std::ranges::equal(probe.key.values, row.values);
-  }
-};
-
 /// Long sequences and dice count their own memory.
 std::size_t footprint(const Value& value) {
-  return sizeof(Value) + (value.is_sequence() ? 96 + 8 * std::min<std::size_t>(value.items().size(), 64) : 0);
+  return 2 * sizeof(Value) + (value.is_sequence() ? value.sequence().uncounted_bytes() : 0);
 }
 
 }  // namespace
 
+Memo::Key::Key(const Function& function, std::span<const Value> arguments, std::span<const Slot> reads,
+               const std::vector<Value>& variables)
+    : function_(&function), arguments_(arguments), reads_(reads), variables_(variables), hash_(function.number) {
+  for_each([&](const Value& value) { hash_ = mix_hash(hash_, value.hash()); });
+}
+
+/// Rows never move, and the values of all keys share one array, so that storing allocates next to nothing.
 struct Memo::Table {
-  boost::unordered_flat_set<Row, RowHash, RowEqual> rows;
+  struct Row {
+    std::size_t hash;
+    const Function* function;
+    std::int64_t circumstances;
+    std::size_t first_value;
+    Entry entry;
+  };
+  struct Probe {
+    const Key& key;
+    std::int64_t circumstances;
+    const std::vector<Value>& values;
+    [[nodiscard]] std::size_t hash() const { return key.hash_ + circumstances; }
+  };
+  struct Hash {
+    using is_transparent = void;
+    std::size_t operator()(const Row* row) const { return row->hash; }
+    std::size_t operator()(const Probe& probe) const { return probe.hash(); }
+  };
+  struct Equal {
+    using is_transparent = void;
+    bool operator()(const Row* a, const Row* b) const { return a == b; }
+    bool operator()(const Probe& probe, const Row* row) const {
+      if (row->hash != probe.hash() || row->function != probe.key.function_) return false;
+      bool same = row->circumstances == probe.circumstances;
+      const Value* stored = probe.values.data() + row->first_value;
+      probe.key.for_each([&](const Value& value) { same = same && value == *stored++; });
+      return same;
+    }
+  };
+
+  std::vector<Value> values;
+  std::deque<Row> rows;
+  boost::unordered_flat_set<const Row*, Hash, Equal> index;
   Reservation memory;
 };
 
@@ -57,13 +63,13 @@ Memo::Memo(Budget& budget, Retention retention) : budget_(budget), retention_(re
 
 Memo::~Memo() = default;
 
-const Memo::Entry* Memo::find(const Key& key) const {
+const Memo::Entry* Memo::find(const Key& key, std::int64_t circumstances) const {
   if (!table_) return nullptr;
-  const auto row = table_->rows.find(Probe(key));
-  return row == table_->rows.end() ? nullptr : &row->entry;
+  const auto row = table_->index.find(Table::Probe{key, circumstances, table_->values});
+  return row == table_->index.end() ? nullptr : &(*row)->entry;
 }
 
-void Memo::store(const Key& key, Entry entry) {
+void Memo::store(const Key& key, std::int64_t circumstances, Entry entry) {
   // The second test sees the dice that only this memo keeps alive.
   const std::size_t limit = budget_.limits().bytes;
   const bool crowded = table_ && (table_->memory.bytes() > limit / 4 || budget_.free_bytes() < limit / 4);
@@ -71,11 +77,13 @@ void Memo::store(const Key& key, Entry entry) {
     table_ = std::make_unique<Table>();
     table_->memory = Reservation(budget_);
   }
-  std::size_t bytes = 2 * sizeof(Row) + footprint(entry.result);
-  for (const Value& value : key.values) bytes += footprint(value);
+  std::size_t bytes = sizeof(Table::Row) + 4 * sizeof(void*) + footprint(entry.result);
+  key.for_each([&](const Value& value) { bytes += footprint(value); });
   table_->memory.grow(bytes);
-  table_->rows.insert(
-      {Probe(key).hash, key.function, key.circumstances, {key.values.begin(), key.values.end()}, std::move(entry)});
+  const std::size_t hash = Table::Probe{key, circumstances, table_->values}.hash();
+  table_->rows.push_back({hash, key.function_, circumstances, table_->values.size(), std::move(entry)});
+  key.for_each([&](const Value& value) { table_->values.push_back(value); });
+  table_->index.insert(&table_->rows.back());
 }
 
 }  // namespace oddsmith::lang

@@ -3,20 +3,35 @@
 #include <memory>
 #include <span>
 
+#include "lang/syntax/tree.hpp"
 #include "lang/value.hpp"
 
 namespace oddsmith::lang {
-
-struct Function;
 
 /// The results of calls, keyed by all that they depend on. The definitions and settings are not in the key, because
 /// each `Context` has its own memo.
 class Memo {
  public:
-  struct Key {
-    const Function* function;
-    std::int64_t circumstances;     ///< Anything else that the result depends on, as one number.
-    std::span<const Value> values;  ///< The arguments, then the variables read.
+  /// A view of a call's arguments, and of the variables that it reads. Whenever it is used, these must have the values
+  /// that they had when it was made.
+  class Key {
+   public:
+    Key(const Function& function, std::span<const Value> arguments, std::span<const Slot> reads,
+        const std::vector<Value>& variables);
+
+    template <class Visit>
+    void for_each(Visit visit) const {
+      for (const Value& argument : arguments_) visit(argument);
+      for (const Slot slot : reads_) visit(variables_[slot]);
+    }
+
+   private:
+    friend class Memo;
+    const Function* function_;
+    std::span<const Value> arguments_;
+    std::span<const Slot> reads_;
+    const std::vector<Value>& variables_;
+    std::size_t hash_;
   };
 
   struct Entry {
@@ -32,9 +47,9 @@ class Memo {
   Memo(Budget& budget, Retention retention);
   ~Memo();
 
-  /// Valid until the next `store`.
-  [[nodiscard]] const Entry* find(const Key& key) const;
-  void store(const Key& key, Entry entry);
+  /// `circumstances` is anything else that the result depends on, as one number. Valid until the next `store`.
+  [[nodiscard]] const Entry* find(const Key& key, std::int64_t circumstances = 0) const;
+  void store(const Key& key, std::int64_t circumstances, Entry entry);
 
  private:
   struct Table;

@@ -39,11 +39,11 @@ Value Operations::summed(const Value& value, Span where) {
   }
   shapes.check_addable(value.shape(), where);
   const Shape& shape = shapes[value.shape()];
-  std::vector<Outcome> fields(shape.fields.size());
+  ItemList fields(shape.fields.size());
   for (std::size_t i = 0; i < fields.size(); ++i) {
     for (const Outcome item : items) fields[i] = dice::apply(Operator::add, fields[i], shape.field(item, i), where);
   }
-  return Value(shapes.pack(value.shape(), fields, where), value.shape());
+  return Value(shapes.pack(value.shape(), {fields.data(), fields.size()}, where), value.shape());
 }
 
 Value Operations::as_dice(const Value& value, Span where) {
@@ -134,15 +134,12 @@ Value Operations::logical_not(const Value& value, Span where) {
 Value Operations::length(const Value& value) {
   if (value.is_die()) return Value(value.die()->size);
   if (value.is_plain_number()) return Value(Digits(value.number()).size());
-  return Value(static_cast<Outcome>(value.items().size()));
+  return Value(static_cast<Outcome>(value.item_count()));
 }
 
 Value Operations::die(const Value& faces, Span where) {
   if (faces.is_die()) return faces;
-  if (faces.is_sequence()) {
-    if (!faces.die_of_items()) faces.die_of_items() = graph.faces(faces.items(), where);
-    return Value(faces.die_of_items(), faces.shape());
-  }
+  if (faces.is_sequence()) return Value(faces.sequence().die(graph, where), faces.shape());
   const Outcome sides = plain_number(faces, "the number of sides", where);
   if (sides == 0) return Value(graph.constant(0));
   return Value(sides > 0 ? graph.range(1, sides, where) : graph.range(sides, -1, where));
@@ -183,8 +180,7 @@ Value Operations::at(const Value& places, const Value& whole, bool highest_first
     if (wanted.size() == 1) {
       return within(wanted[0], std::ssize(items)) ? Value(items[wanted[0] - 1], whole.shape()) : Value(0);
     }
-    std::vector<Outcome> picked;
-    picked.reserve(wanted.size());
+    ItemList picked;
     for (const Outcome place : wanted) {
       if (within(place, std::ssize(items))) picked.push_back(items[place - 1]);
     }

@@ -3,6 +3,7 @@
 #include "dice/graph.hpp"
 #include "lang/ledger.hpp"
 #include "lang/shapes.hpp"
+#include "lang/syntax/tree.hpp"
 
 namespace oddsmith::lang {
 
@@ -32,8 +33,8 @@ class Operations {
   /// `PLACES @ WHOLE`
   Value at(const Value& places, const Value& whole, bool highest_first, Span where);
 
-  /// The tuple of these values, which is a die if any of them is. `shape` gives the names of its fields.
-  Value tuple(Shape shape, std::span<const Value> values, Span where);
+  /// The tuple of these values, which is a die if any of them is. Its fields are named as in `tree.tuples[names]`.
+  Value tuple(const Tree& tree, std::uint32_t names, std::span<const Value> values, Span where);
   /// One field of a tuple, of each tuple in a sequence, or of each die in a pool.
   Value field(const Value& tuples, std::size_t index, Span where);
   Value field(const Value& tuples, std::string_view name, Span where);
@@ -47,7 +48,7 @@ class Operations {
   /// Dice that are about to be read as a total. Fails if that would add labels.
   const dice::Die& total(const Value& dice, Span where) const;
 
-  Value sequence(std::vector<Outcome> items, ShapeId shape) { return {std::move(items), shape, graph.budget()}; }
+  Value sequence(ItemList&& items, ShapeId shape) { return {std::move(items), shape, graph.budget()}; }
 
   dice::Graph& graph;
   dice::Solver& solver;
@@ -57,6 +58,9 @@ class Operations {
  private:
   ShapeId shape_of_result(dice::Operator op, const Value& left, const Value& right, Span where);
   Value compare_items(dice::Operator op, const Value& left, const Value& right, Span where);
+  ShapeId shape_of_tuple(const Tree& tree, std::uint32_t names, std::span<const Value> fields);
+
+  std::vector<ShapeId> tuple_shapes_;  ///< What each tuple expression last gave.
 };
 
 }  // namespace oddsmith::lang

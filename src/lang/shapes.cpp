@@ -18,10 +18,11 @@ ShapeId Shapes::add(const Shape& shape) {
 }
 
 ShapeId Shapes::of(const Value& value) {
-  if (value.is_die() ? value.die()->empty() : value.items().empty()) return unknown_shape;
+  if (value.is_die() ? value.die()->empty() : value.item_count() == 0) return unknown_shape;
   if (value.shape() != number_shape) return value.shape();
-  const bool is_zero = value.is_die() ? value.die()->bounds.low == 0 && value.die()->bounds.high == 0
-                                      : std::ranges::all_of(value.items(), [](Outcome item) { return item == 0; });
+  const bool is_zero = value.is_die()        ? value.die()->bounds.low == 0 && value.die()->bounds.high == 0
+                       : value.is_sequence() ? value.sequence().is_all_zeros()
+                                             : value.number() == 0;
   return is_zero ? zero_shape : number_shape;
 }
 
@@ -36,11 +37,12 @@ ShapeId Shapes::join_different(ShapeId a, ShapeId b, Span where) const {
 }
 
 Outcome Shapes::pack(ShapeId shape, std::span<const Outcome> fields, Span where) const {
+  double reach = 0;
+  for (const Outcome field : fields) reach = std::max(reach, std::abs(static_cast<double>(field)));
+  check_reach(shape, reach, where);
+  const Outcome base = Outcome{1} << shapes_[shape].field_bits();
   Outcome packed = 0;
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    check_reach(shape, std::abs(static_cast<double>(fields[i])), where);
-    packed += fields[i] * shapes_[shape].place_value(i);
-  }
+  for (const Outcome field : fields) packed = packed * base + field;
   return packed;
 }
 

@@ -43,8 +43,7 @@ class Interpreter::StateCall : public dice::State::Call {
 Value Interpreter::state(const Call& call) {
   Context& context = *context_;
   const Context::Facts& facts = context.facts(call.function);
-  const Values values = memo_values(call, *facts.effects);
-  const Memo::Key key{&call.function, 0, {values.data(), values.size()}};
+  const Memo::Key key = memo_key(call, *facts.effects);
   const bool has_shapes = tree_.labels.size() != 0 || !tree_.tuples.empty();
   const auto shape_is_open = [&] { return facts.state_shape == unknown_shape || facts.state_shape == zero_shape; };
 
@@ -54,7 +53,7 @@ Value Interpreter::state(const Call& call) {
   } else {
     die = operations_.graph.unique(dice::State{std::make_shared<StateCall>(*this, call)}, dice::Bounds::unknown(),
                                    call.where);
-    context.states.store(key, {Value(die)});
+    context.states.store(key, 0, {Value(die)});
     if (has_shapes && (probing_ || shape_is_open())) unprobed_states_.push_back(die);
   }
   if (!has_shapes) return Value(std::move(die));

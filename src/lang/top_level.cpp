@@ -61,7 +61,7 @@ std::vector<Output> Interpreter::run() {
 }
 
 void Interpreter::execute_top_level(const Statement& statement) {
-  try {
+  blaming(statement.value.span.known() ? statement.value.span : statement.span, [&] {
     Value none;
     if (statement.kind == Kind::output) {
       output(statement);
@@ -75,10 +75,7 @@ void Interpreter::execute_top_level(const Statement& statement) {
     } else if (statement.has_top_level || (script_.empty() && !statement.has_roll) || !hold(statement)) {
       execute(statement, none);
     }
-  } catch (Fault& fault) {
-    if (!fault.span.known()) fault.span = statement.value.span.known() ? statement.value.span : statement.span;
-    throw;
-  }
+  });
 }
 
 void Interpreter::change_context(Definitions definitions, const Settings& settings) {

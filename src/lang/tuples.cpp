@@ -1,5 +1,8 @@
 // The operations that make tuples and take them apart.
 
+#include <array>
+#include <boost/container/static_vector.hpp>
+
 #include "base/format.hpp"
 #include "lang/operations.hpp"
 
@@ -8,26 +11,41 @@ namespace oddsmith::lang {
 using dice::Die;
 using dice::Operator;
 
-Value Operations::tuple(Shape shape, std::span<const Value> values, Span where) {
+ShapeId Operations::shape_of_tuple(const Tree& tree, std::uint32_t names, std::span<const Value> fields) {
+  tuple_shapes_.resize(tree.tuples.size(), number_shape);
+  ShapeId& id = tuple_shapes_[names];
+  const auto is_label = [](const Value& field) { return field.shape() == label_shape; };
+  if (id != number_shape && std::ranges::equal(shapes[id].fields, fields, {}, &Shape::Field::is_label, is_label)) {
+    return id;
+  }
+  Shape shape{.is_tuple = true, .fields = {}, .labels = {}};
+  for (const std::uint32_t name : tree.tuples[names]) {
+    shape.fields.push_back({name == Names::absent ? "" : tree.fields[name], is_label(fields[shape.fields.size()])});
+  }
+  return id = shapes.add(shape);
+}
+
+Value Operations::tuple(const Tree& tree, std::uint32_t names, std::span<const Value> values, Span where) {
   if (values.size() > Shape::most_fields) {
     refuse(where, fmt::format("a tuple can have at most {} fields", Shape::most_fields));
   }
-  std::vector<Value> fields;
-  std::vector<Outcome> numbers;
+  boost::container::static_vector<Value, Shape::most_fields> fields;
+  std::array<Outcome, Shape::most_fields> numbers{};
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Value& field = fields.emplace_back(summed(values[i], where));
-    if (shapes[field.shape()].is_tuple) fail(where, "a tuple cannot hold another tuple", "list its fields instead");
-    shape.fields[i].is_label = field.shape() == label_shape;
-    numbers.push_back(field.is_die() ? 0 : field.number());
+    if (field.shape() != number_shape && shapes[field.shape()].is_tuple) {
+      fail(where, "a tuple cannot hold another tuple", "list its fields instead");
+    }
+    if (field.is_number()) numbers[i] = field.number();
   }
-  const ShapeId id = shapes.add(shape);
-  Value packed(shapes.pack(id, numbers, where), id);
+  const ShapeId id = shape_of_tuple(tree, names, {fields.data(), fields.size()});
+  Value packed(shapes.pack(id, {numbers.data(), fields.size()}, where), id);
   for (std::size_t i = 0; i < fields.size(); ++i) {
     if (!fields[i].is_die()) continue;
     if (fields[i].die()->empty()) return Value(graph.empty());
     shapes.check_reach(id, shapes.reach(fields[i]), where);
     const Die placed =
-        graph.binary(Operator::multiply, total(fields[i], where), graph.constant(shape.place_value(i)), where);
+        graph.binary(Operator::multiply, total(fields[i], where), graph.constant(shapes[id].place_value(i)), where);
     packed = Value(graph.binary(Operator::add, as_dice(packed, where).die(), placed, where), id);
   }
   return packed;
@@ -53,7 +71,7 @@ Value Operations::field(const Value& tuples, std::size_t index, Span where) {
   const ShapeId result = shape.fields[index].is_label ? label_shape : number_shape;
   if (tuples.is_number()) return Value(shape.field(tuples.number(), index), result);
   if (tuples.is_sequence()) {
-    std::vector<Outcome> items(tuples.items().begin(), tuples.items().end());
+    ItemList items(tuples.items().begin(), tuples.items().end());
     for (Outcome& item : items) item = shape.field(item, index);
     return sequence(std::move(items), result);
   }

@@ -1,14 +1,10 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
-#include "base/budget.hpp"
-#include "dice/node.hpp"
+#include "lang/shared_sequence.hpp"
 
 namespace oddsmith::lang {
-
-using dice::Outcome;
 
 /// A shape's number in a run's `Shapes`.
 using ShapeId = std::uint32_t;
@@ -22,7 +18,9 @@ class Value {
   Value() : number_(0) {}
   explicit Value(Outcome number, ShapeId shape = number_shape) : kind_(Kind::number), shape_(shape), number_(number) {}
   explicit Value(dice::Die die, ShapeId shape = number_shape) : kind_(Kind::die), shape_(shape), die_(std::move(die)) {}
-  Value(std::vector<Outcome> items, ShapeId shape, Budget& budget);
+  Value(SharedSequence::Pointer sequence, ShapeId shape)
+      : kind_(Kind::sequence), shape_(shape), sequence_(sequence.detach()) {}
+  Value(ItemList&& items, ShapeId shape, Budget& budget) : Value(new SharedSequence(std::move(items), budget), shape) {}
 
   Value(const Value& other) { copy(other); }
   Value(Value&& other) noexcept { steal(other); }
@@ -48,28 +46,26 @@ class Value {
   [[nodiscard]] const dice::Die& die() const { return die_; }
   /// The items of a sequence. A number is a sequence of one.
   [[nodiscard]] std::span<const Outcome> items() const {
-    return is_number() ? std::span<const Outcome>(&number_, 1) : sequence_->items;
+    return is_number() ? std::span<const Outcome>(&number_, 1) : sequence_->items();
   }
-
-  /// Where a sequence remembers the die that has its items as faces.
-  [[nodiscard]] dice::Die& die_of_items() const { return sequence_->die; }
+  [[nodiscard]] std::size_t item_count() const { return is_number() ? 1 : sequence_->size(); }
+  [[nodiscard]] SharedSequence& sequence() const { return *sequence_; }
 
   /// Becomes this sequence, in the same storage if nothing else refers to it.
   void assign(std::span<const Outcome> items, ShapeId shape, Budget& budget);
 
-  [[nodiscard]] std::size_t hash() const;
-  /// Dice are equal when they are the same node.
-  bool operator==(const Value& other) const;
+  [[nodiscard]] std::size_t hash() const {
+    return kind_ <= Kind::number ? number_ : is_die() ? die_->hash : sequence_->hash();
+  }
+  /// For remembering calls: equal values are interchangeable. Dice are equal when they are the same node.
+  bool operator==(const Value& other) const {
+    if (kind_ != other.kind_ || shape_ != other.shape_) return false;
+    return kind_ <= Kind::number ? number_ == other.number_
+           : is_die()            ? die_ == other.die_
+                                 : *sequence_ == *other.sequence_;
+  }
 
  private:
-  struct Sequence {
-    std::vector<Outcome> items;
-    Reservation memory;
-    std::size_t references = 1;
-    std::size_t hash = 0;  ///< 0 until it is needed.
-    dice::Die die;
-  };
-
   void copy(const Value& other) {
     kind_ = other.kind_;
     shape_ = other.shape_;
@@ -77,7 +73,7 @@ class Value {
       number_ = other.number_;
     } else if (kind_ == Kind::sequence) {
       sequence_ = other.sequence_;
-      ++sequence_->references;
+      intrusive_ptr_add_ref(sequence_);
     } else {
       std::construct_at(&die_, other.die_);
     }
@@ -100,17 +96,16 @@ class Value {
     if (kind_ <= Kind::number) return;
     if (kind_ == Kind::die) {
       std::destroy_at(&die_);
-    } else if (--sequence_->references == 0) {
-      free_sequence();
+    } else {
+      intrusive_ptr_release(sequence_);
     }
   }
-  void free_sequence();
 
   Kind kind_ = Kind::unset;
   ShapeId shape_ = number_shape;
   union {
     Outcome number_;
-    Sequence* sequence_;
+    SharedSequence* sequence_;
     dice::Die die_;
   };
 };

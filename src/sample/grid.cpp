@@ -22,14 +22,14 @@ double count_rolls(std::size_t dice, double faces) {
 std::vector<std::size_t> lengths_of(std::span<const dice::Argument> arguments) {
   std::vector<std::size_t> lengths;
   lengths.reserve(arguments.size());
-  for (const auto& [die, reading] : arguments)
+  for (const auto& [die, reading, only_sets] : arguments)
     lengths.push_back(reading == dice::Argument::Reading::roll ? die->size : 1);
   return lengths;
 }
 
 std::vector<Frame> frames_of(std::span<const dice::Argument> arguments) {
   std::vector<Frame> frames;
-  for (const auto& [die, reading] : arguments) {
+  for (const auto& [die, reading, only_sets] : arguments) {
     Frame frame{die->bounds.low, die->bounds.high};
     if (reading == dice::Argument::Reading::roll && die->size > 1) {
       frame = {dice::highest_outcome, dice::lowest_outcome};

@@ -16,15 +16,8 @@ constexpr std::size_t bytes_per_count = 64;
 
 /// Runs `work`, and gives a fault that has no place that of the die.
 template <class Work>
-void blaming(const Source& source, const dice::Die& die, Work work) {
-  source.locating([&] {
-    try {
-      work();
-    } catch (Fault& fault) {
-      if (!fault.span.known() && fault.kind != Error::Kind::cancelled) fault.span = die->where;
-      throw;
-    }
-  });
+void at_die(const Source& source, const dice::Die& die, Work work) {
+  source.locating([&] { blaming(die->where, work); });
 }
 
 }  // namespace
@@ -36,7 +29,7 @@ Worker::Worker(std::span<const FrontEnd> front_ends, const Seed& seed, Budget& b
   for (std::size_t i = 0; i < worlds_.size(); ++i) {
     for (const dice::Die& die : model(i).dice) {
       const Survey found = survey(die);
-      blaming(front_ends_[i].source, die, [&] {
+      at_die(front_ends_[i].source, die, [&] {
         if (found.dice <= most_dice_in_a_trial) return;
         refuse({}, fmt::format("each trial would roll at least {} dice, and the most is {}", format_count(found.dice),
                                format_count(most_dice_in_a_trial)));
@@ -76,7 +69,7 @@ void Worker::roll(TrialRange trials) {
       if (!die->empty()) {
         roller.restart(tally->seed, block.first);
         const Sink note = [&](Outcome outcome, std::uint64_t times) { tally->in_block.emplace_back(outcome, times); };
-        blaming(front_ends_[i].source, die, [&] { roller.count(*die, block.count, note); });
+        at_die(front_ends_[i].source, die, [&] { roller.count(*die, block.count, note); });
         if (trials != block) keep_part(*tally, block, trials);
       }
       counts += tally->before.size() + tally->in_block.size();

@@ -1,6 +1,5 @@
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <random>
 
 #include "exact/chain/flow.hpp"
@@ -45,9 +44,9 @@ TEST(Flow, VisitsAsOftenAsSteppingDoes) {
   for (int round = 0; round < 100; ++round) {
     const Network<Real> network = random_network(2 + random() % 20, random);
     Flow<Real> flow(network, budget);
-    flow.pour(0, Real(1));
+    flow.pour(0, Real(1), Real(1));
     std::vector<double> found(network.size());
-    for (const auto& [vertex, mean] : flow.drain()) found[vertex] = mean.value();
+    flow.drain([&](Vertex vertex, const Real& mean) { found[vertex] = mean.value(); });
     const std::vector<double> expected = visits_by_stepping(network);
     for (Vertex vertex = 0; vertex < network.size(); ++vertex) {
       EXPECT_NEAR(found[vertex], expected[vertex], 1e-11 * expected[vertex]) << "round " << round;
@@ -65,10 +64,10 @@ TEST(Flow, KeepsTheAccuracyOfTinyChances) {
   }
   Budget budget;
   Flow<Real> flow(network, budget);
-  flow.pour(1, Real(1));
-  const auto visits = flow.drain();
-  const auto reached = std::ranges::find(visits, goal, &Flow<Real>::Visits::vertex);
-  EXPECT_NEAR(reached->mean.log(), std::log(998) - goal * std::log(999), 1e-10);
+  flow.pour(1, Real(1), Real(1));
+  std::vector<Real> visits(network.size());
+  flow.drain([&](Vertex vertex, const Real& mean) { visits[vertex] = mean; });
+  EXPECT_NEAR(visits[goal].log(), std::log(998) - goal * std::log(999), 1e-10);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "exact/chain/chain.hpp"
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "base/format.hpp"
 
 namespace oddsmith::exact {
@@ -14,18 +16,11 @@ Chance<W> magnitude_of(const mpq_class& number) {
   }
 }
 
-mpq_class fraction_of(const Real& chance) { return chance.value(); }
-
-mpq_class fraction_of(const Ratio& chance) {
-  const Ratio lowest = cancelled(chance);
-  return {to_gmp(lowest.above), to_gmp(lowest.below)};
-}
-
 template <class W>
 [[noreturn]] void fail_never_ending(const Chance<W>& chance, Span where) {
   const Real share = rounded(chance);
   std::string text = share.exponent() == 0 ? fmt::format("{:.9g}", share.value()) : share.to_string();
-  if constexpr (is_exact<W>) text = fraction_of(chance).get_str();
+  if constexpr (is_exact<W>) text = to_fraction(chance).get_str();
   fail(where, fmt::format("play may never end: it goes on for ever with chance {}", text),
        "give a result in the states that it cannot leave");
 }
@@ -38,10 +33,13 @@ Chain<W>::Chain(const dice::Die& root, EngineOver<W>& engine, Endless<W>& parts)
   explore(root, parts);
   decide(parts);
   flow_.emplace(network_, budget_);
-  flow_->pour(0, certainty<W>());
-  visits_ = flow_->drain();
+  flow_->pour(0, certainty<W>(), certainty<W>());
+  visits_.reserve(network_.size());
+  flow_->drain([&](Vertex vertex, const Chance<W>& mean) {
+    memory_.grow(heap_bytes(mean));
+    visits_.push_back({vertex, mean});
+  });
   if (!flow_->trapped().is_zero()) fail_never_ending<W>(flow_->trapped(), where_);
-  for (const auto& visit : visits_) memory_.grow(heap_bytes(visit.mean));
   find_reaches(parts);
 }
 
@@ -83,27 +81,45 @@ Balance<W> Chain<W>::mean_at(Vertex vertex, Endless<W>& parts) const {
 /// before is found by letting each toll's mean flow on through the chain.
 template <class W>
 Moments Chain<W>::moments(Endless<W>& parts) {
-  Moments whole{mpq_class(), mpq_class(), is_exact<W>};
-  std::vector<mpq_class> means(network_.size());
-  mpq_class square;
+  // Many stations add the same die, and fractions are slow, so their flows are gathered first.
+  struct Term {
+    Moments added;
+    Chance<W> size;  ///< Of its mean.
+    Chance<W> visits = {};
+    Balance<W> before = {};
+  };
+  std::vector<Term> terms;
+  boost::unordered_flat_map<const dice::Node*, std::size_t> places;
+  const auto term_at = [&](Vertex vertex) -> Term& { return terms[places.at(stations_[vertex].adds.get())]; };
   for (const auto& [vertex, visits] : visits_) {
-    if (!stations_[vertex].adds) continue;
-    const Moments added = parts.moments(stations_[vertex].adds);
-    if (!added.variance) return {};
-    means[vertex] = *added.mean;
-    whole.exact &= added.exact;
-    *whole.mean += fraction_of(visits) * *added.mean;
-    square += fraction_of(visits) * (*added.variance + *added.mean * *added.mean);
+    const dice::Die& adds = stations_[vertex].adds;
+    if (!adds) continue;
+    if (places.try_emplace(adds.get(), terms.size()).second) {
+      const Moments added = parts.moments(adds);
+      if (!added.variance) return {};
+      terms.push_back({added, magnitude_of<W>(*added.mean)});
+    }
+    budget_.spend(steps_of(visits));
+    term_at(vertex).visits += visits;
   }
   for (const int sign : {1, -1}) {
     for (const auto& [vertex, visits] : visits_) {
-      if (is_toll(vertex) && sgn(means[vertex]) == sign) {
-        flow_->pour(after_toll(vertex), visits * magnitude_of<W>(means[vertex]));
-      }
+      if (!is_toll(vertex) || sgn(*term_at(vertex).added.mean) != sign) continue;
+      flow_->pour(after_toll(vertex), visits, term_at(vertex).size);
     }
-    for (const auto& [vertex, before] : flow_->drain()) {
-      if (means[vertex] != 0) square += 2 * sign * fraction_of(before) * means[vertex];
-    }
+    flow_->drain([&](Vertex vertex, const Chance<W>& before) {
+      if (stations_[vertex].adds) (sign == 1 ? term_at(vertex).before.gain : term_at(vertex).before.loss) += before;
+    });
+  }
+
+  Moments whole{mpq_class(), mpq_class(), is_exact<W>};
+  mpq_class square;
+  for (const auto& [added, size, visits, before] : terms) {
+    const mpq_class times = to_fraction(visits);
+    whole.exact &= added.exact;
+    *whole.mean += times * *added.mean;
+    square += times * (*added.variance + *added.mean * *added.mean) +
+              2 * (to_fraction(before.gain) - to_fraction(before.loss)) * *added.mean;
   }
   whole.variance = square - *whole.mean * *whole.mean;
   return whole;

@@ -40,6 +40,10 @@ class Chain {
     dice::Die adds;  ///< To the result, on each visit. An exit's die; nothing at most others.
     bool undecided = false;
   };
+  struct Visits {
+    Vertex vertex;
+    Chance<W> mean;
+  };
   class Explorer;
   class Policy;
   class Tally;
@@ -61,7 +65,7 @@ class Chain {
   std::vector<Station> stations_;
   Network<W> network_;
   std::optional<Flow<W>> flow_;
-  std::vector<typename Flow<W>::Visits> visits_;
+  std::vector<Visits> visits_;
   std::vector<Window> reaches_;  ///< Of what is added from each vertex on.
   bool cycles_up_ = false;       ///< Whether some cycle adds to the result,
   bool cycles_down_ = false;     ///< and whether one takes from it.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exact/big.hpp"
 #include "exact/weight.hpp"
 
 namespace oddsmith::exact {
@@ -12,15 +13,20 @@ struct Ratio {
 
   [[nodiscard]] bool is_zero() const { return above.is_zero(); }
 
+  /// `sum += a * b`.
+  friend void add_product(Ratio& sum, const Ratio& a, const Ratio& b) {
+    if (a.is_zero() || b.is_zero()) return;
+    const Natural below = a.below * b.below;
+    if (sum.is_zero()) sum.below = below;
+    if (below == sum.below) return add_product(sum.above, a.above, b.above);
+    const Natural common = gcd(sum.below, below);
+    const Natural more = sum.below / common;
+    if (const Natural missing = below / common; !missing.is_one()) sum = {sum.above * missing, sum.below * missing};
+    add_product(sum.above, a.above, b.above * more);
+  }
   Ratio& operator+=(const Ratio& other) {
-    if (other.is_zero()) return *this;
     if (is_zero()) return *this = other;
-    if (below == other.below) return above += other.above, *this;
-    const Natural common = gcd(below, other.below);
-    const Natural missing = other.below / common;
-    if (!missing.is_one()) above *= missing;
-    add_product(above, other.above, below / common);
-    if (!missing.is_one()) below *= missing;
+    add_product(*this, other, {Natural(1)});
     return *this;
   }
   friend Ratio operator+(Ratio a, const Ratio& b) { return std::move(a += b); }
@@ -51,8 +57,12 @@ Chance<W> certainty() {
 inline Real rounded(const Ratio& chance) { return ratio(chance.above, chance.below); }
 inline Real rounded(const Real& chance) { return chance; }
 
+inline mpq_class to_fraction(const Ratio& chance) { return to_fraction(chance.above) / to_fraction(chance.below); }
+
 /// About the nanoseconds of one operation on it, and what it holds outside itself.
-inline std::uint64_t steps_of(const Ratio& ratio) { return 30 + 20 * product_steps(ratio.below, ratio.below); }
+inline std::uint64_t steps_of(const Ratio& ratio) {
+  return 30 + words(ratio.above) + 20 * product_steps(ratio.below, ratio.below);
+}
 inline std::uint64_t steps_of(const Real&) { return 5; }
 inline std::size_t heap_bytes(const Ratio& ratio) { return ratio.above.heap_bytes() + ratio.below.heap_bytes(); }
 

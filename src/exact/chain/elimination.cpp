@@ -61,7 +61,7 @@ class Remainder {
         out.push_back({edge.to, {}});
         links[edge.to].in.push_back(from);
       }
-      out[slot_of_[edge.to]].chance += times * edge.chance;
+      add_product(out[slot_of_[edge.to]].chance, times, edge.chance);
     }
     for (const Edge& edge : out) slot_of_[edge.to] = none;
     return out.size() - before;
@@ -115,7 +115,7 @@ Elimination<W>::Elimination(const Network<W>& network, Budget& budget) : budget_
     for (const Edge& in : ways_in(step)) {
       budget.spend((1 + ways_out(step).size()) * steps_of(leaving) + remainder.links[in.to].out.size());
       scratch.grow(edge_bytes * remainder.add_edges(in.to, ways_out(step), in.chance));
-      remainder.links[in.to].leak += in.chance * leak;
+      add_product(remainder.links[in.to].leak, in.chance, leak);
       remainder.requeue(in.to);
     }
     for (const Edge& out : ways_out(step)) remainder.requeue(out.to);
@@ -135,10 +135,10 @@ void Elimination<W>::count_visits(std::span<Chance<W>> flow) const {
   for (const Step& step : steps_) {
     if (flow[step.vertex].is_zero()) continue;
     const Chance<W> entering = flow[step.vertex] = tidied(flow[step.vertex]);
-    for (const Edge& out : ways_out(step)) flow[out.to] += entering * out.chance;
+    for (const Edge& out : ways_out(step)) add_product(flow[out.to], entering, out.chance);
   }
   for (const Step& step : std::views::reverse(steps_)) {
-    for (const Edge& in : ways_in(step)) flow[step.vertex] += flow[in.to] * in.chance;
+    for (const Edge& in : ways_in(step)) add_product(flow[step.vertex], flow[in.to], in.chance);
     flow[step.vertex] = tidied(flow[step.vertex] / step.leaving);
   }
 }

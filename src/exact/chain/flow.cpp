@@ -9,62 +9,38 @@ Flow<W>::Flow(const Network<W>& network, Budget& budget)
     : network_(network),
       budget_(budget),
       components_(network),
+      cyclic_(components_.size()),
       eliminations_(components_.size()),
       inflow_(network.size()),
-      waiting_(components_.size()) {}
-
-template <class W>
-void Flow<W>::pour(Vertex vertex, const Chance<W>& chance) {
-  budget_.spend(steps_of(chance));
-  inflow_[vertex] += chance;
-  const std::uint32_t component = components_.of(vertex);
-  if (!waiting_[component]) queue_.push(component);
-  waiting_[component] = true;
+      waiting_(components_.size() / 64 + 1) {
+  for (Vertex vertex = 0; vertex < network.size(); ++vertex) {
+    const std::uint32_t component = components_.of(vertex);
+    const auto stays = [&](const auto& edge) { return components_.of(edge.to) == component; };
+    cyclic_[component] = std::ranges::any_of(network.edges(vertex), stays);
+  }
 }
 
 template <class W>
-auto Flow<W>::drain() -> std::vector<Visits> {
-  std::vector<Visits> visits;
-  Reservation memory(budget_);
-  while (!queue_.empty()) {
-    const std::uint32_t component = queue_.top();
-    queue_.pop();
-    waiting_[component] = false;
-    const std::size_t first = visits.size();
-    drain(component, visits);
-    for (const auto& [vertex, mean] : std::span(visits).subspan(first)) {
-      if constexpr (is_exact<W>) memory.grow(heap_bytes(mean));
-      for (const auto& edge : network_.edges(vertex)) {
-        if (components_.of(edge.to) != component) pour(edge.to, mean * edge.chance);
-      }
-    }
-  }
-  return visits;
+void Flow<W>::enqueue(std::uint32_t word) {
+  waiting_words_.push(word);
 }
 
 template <class W>
-void Flow<W>::drain(std::uint32_t component, std::vector<Visits>& visits) {
-  const std::span<const Vertex> members = components_[component];
-  const auto loops = [](Vertex vertex, const auto& edges) {
-    return std::ranges::any_of(edges, [&](const auto& edge) { return edge.to == vertex; });
-  };
-  if (members.size() == 1 && !loops(members[0], network_.edges(members[0]))) {
-    visits.push_back({members[0], std::exchange(inflow_[members[0]], {})});
-    return;
-  }
-
+bool Flow<W>::circulate(std::uint32_t component) {
   auto& elimination = eliminations_[component];
-  if (!elimination)
+  if (!elimination) {
     elimination = std::make_unique<Elimination<W>>(component_of<W>(network_, components_, component), budget_);
-  std::vector<Chance<W>> flow;
-  flow.reserve(members.size());
-  for (const Vertex vertex : members) flow.push_back(std::exchange(inflow_[vertex], {}));
-  if (elimination->traps()) {
-    for (const Chance<W>& chance : flow) trapped_ += chance;
-    return;
   }
-  elimination->count_visits(flow);
-  for (std::size_t i = 0; i < members.size(); ++i) visits.push_back({members[i], std::move(flow[i])});
+  const std::span<const Vertex> members = components_[component];
+  circulating_.clear();
+  for (const Vertex vertex : members) circulating_.push_back(std::exchange(inflow_[vertex], {}));
+  if (elimination->traps()) {
+    for (const Chance<W>& chance : circulating_) trapped_ += chance;
+    return false;
+  }
+  elimination->count_visits(circulating_);
+  for (std::size_t i = 0; i < members.size(); ++i) inflow_[members[i]] = std::move(circulating_[i]);
+  return true;
 }
 
 template class Flow<Real>;

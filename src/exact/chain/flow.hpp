@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <memory>
 #include <queue>
 
@@ -12,32 +13,61 @@ namespace oddsmith::exact {
 template <class W>
 class Flow {
  public:
-  struct Visits {
-    Vertex vertex;
-    Chance<W> mean;
-  };
-
   Flow(const Network<W>& network, Budget& budget);
 
-  void pour(Vertex vertex, const Chance<W>& chance);
+  /// Lets `chance * share` in at a vertex.
+  [[gnu::always_inline]] void pour(Vertex vertex, const Chance<W>& chance, const Chance<W>& share) {
+    add_product(inflow_[vertex], chance, share);
+    const std::uint32_t component = components_.of(vertex);
+    std::uint64_t& word = waiting_[component / 64];
+    if (word == 0) [[unlikely]]
+      enqueue(component / 64);
+    word |= std::uint64_t{1} << component % 64;
+  }
 
-  /// Lets all that was poured run out, and lists the vertices that it visits.
-  std::vector<Visits> drain();
+  /// Lets all that was poured run out. Calls `visit(vertex, mean number of visits)` for each vertex that it gets to,
+  /// component by component.
+  template <class Visit>
+  void drain(Visit visit) {
+    for (; !waiting_words_.empty(); waiting_words_.pop()) {
+      const std::uint32_t index = waiting_words_.top();
+      // A component's bit stays set while it pours, so that its word is not queued again.
+      for (std::uint64_t& word = waiting_[index]; word != 0; word &= word - 1) {
+        const std::uint32_t component = 64 * index + std::countr_zero(word);
+        const bool cyclic = cyclic_[component];
+        if (cyclic && !circulate(component)) continue;
+        for (const Vertex vertex : components_[component]) {
+          Chance<W>& visits = inflow_[vertex];
+          const auto edges = network_.edges(vertex);
+          budget_.spend((1 + edges.size()) * steps_of(visits));
+          for (const auto& edge : edges) {
+            if (!cyclic || components_.of(edge.to) != component) pour(edge.to, visits, edge.chance);
+          }
+          visit(vertex, visits);
+          visits = {};
+        }
+      }
+    }
+  }
 
   /// How much has gone into components that it can never leave.
   [[nodiscard]] const Chance<W>& trapped() const { return trapped_; }
   [[nodiscard]] const Components& components() const { return components_; }
 
  private:
-  void drain(std::uint32_t component, std::vector<Visits>& visits);
+  void enqueue(std::uint32_t word);
+  /// Turns what flows into a component into the visits to its members. Gives false if it is trapped there instead.
+  bool circulate(std::uint32_t component);
 
   const Network<W>& network_;
   Budget& budget_;
   Components components_;
+  std::vector<std::uint8_t> cyclic_;
   std::vector<std::unique_ptr<Elimination<W>>> eliminations_;
   std::vector<Chance<W>> inflow_;
-  std::vector<bool> waiting_;
-  std::priority_queue<std::uint32_t, std::vector<std::uint32_t>, std::greater<>> queue_;
+  std::vector<Chance<W>> circulating_;
+  std::vector<std::uint64_t> waiting_;  ///< A bit for each component.
+  std::priority_queue<std::uint32_t, std::vector<std::uint32_t>, std::greater<>> waiting_words_;
   Chance<W> trapped_;
 };
 

@@ -15,7 +15,7 @@ Table<W> table_of(const std::map<Outcome, Chance<W>>& chances) {
   Table<W> table;
   if constexpr (is_exact<W>) {
     Natural common(1);
-    for (const auto& [outcome, chance] : chances) common *= chance.below / gcd(common, chance.below);
+    for (const auto& [outcome, chance] : chances) common = lcm(common, chance.below);
     for (const auto& [outcome, chance] : chances) table.append(outcome, chance.above * (common / chance.below));
   } else {
     for (const auto& [outcome, chance] : chances) table.append(outcome, chance);
@@ -30,20 +30,37 @@ template <class W>
 class Chain<W>::Tally {
  public:
   Tally(Chain& chain, const Window& window, Endless<W>& parts)
-      : chain_(chain), window_(window), parts_(parts), memory_(chain.budget_), additions_(chain.network_.size()) {}
+      : chain_(chain), window_(window), parts_(parts), memory_(chain.budget_), stops_(chain.network_.size()) {}
 
   Part<W> run(const Real& tolerance) {
     if (std::ranges::any_of(chain_.visits_, [&](const Visits& visit) { return chain_.is_toll(visit.vertex); })) {
       sweep(tolerance);
     } else {
-      for (const Visits& visit : chain_.visits_) pass_on(0, visit);
+      for (const Visits& visit : chain_.visits_) pass_on(0, visit.vertex, visit.mean);
     }
     return parts_.finished(table_of<W>(result_), window_, error_);
   }
 
  private:
-  using Visits = typename Flow<W>::Visits;
   using Additions = std::vector<std::pair<Outcome, Chance<W>>>;
+  using Wide = __int128_t;
+
+  /// What a vertex that adds something does to a sum.
+  struct Stop {
+    Additions additions;
+    /// A sum that leaves it at or beyond these can only end beyond the window.
+    Wide floor = 0;
+    Wide ceiling = 0;
+    bool known = false;  ///< What an endless die adds must be worked out for each sum.
+  };
+
+  /// Its chance is `share` over the denominator of the level that it came from.
+  struct Arrival {
+    Vertex vertex;
+    std::uint32_t level;
+    Chance<W> share;
+  };
+  using Waiting = std::map<Outcome, std::vector<Arrival>>;
 
   static Additions additions_of(const Table<W>& table) {
     Additions additions;
@@ -79,71 +96,125 @@ class Chain<W>::Tally {
     Flow<W> flow(network, chain_.budget_);
     const Window reach = chain_.reach();
     const bool downward = chain_.cycles_down_ || (!chain_.cycles_up_ && reach.high <= -reach.low);
-    waiting_[0].push_back({0, certainty<W>()});
+    waiting_[0].push_back({0, 0, certainty<W>()});
     for (Outcome sum = 0; !waiting_.empty();) {
       auto level = downward ? waiting_.upper_bound(sum) : waiting_.lower_bound(sum);
       // Where a sweep runs out, what is left went the other way.
       if (level == (downward ? waiting_.begin() : waiting_.end())) level = downward ? waiting_.end() : waiting_.begin();
       if (downward) --level;
       sum = level->first;
-      const std::vector<Visits> arrivals = std::move(waiting_.extract(level).mapped());
+      auto taken = waiting_.extract(level);
+      std::vector<Arrival>& arrivals = taken.mapped();
+      latest_ = waiting_.end();
       held_ -= arrivals.size();
       if (chain_.cycles_up_ && chain_.cycles_down_ && cut_off(arrivals, tolerance)) continue;
-      for (const auto& [vertex, chance] : arrivals) flow.pour(vertex, chance);
-      for (const Visits& visit : flow.drain()) {
-        if (visit.vertex < chain_.network_.size()) pass_on(sum, visit);
-      }
-      memory_.resize(128 * result_.size() + 64 * held_);
+      pour(arrivals, flow);
+      arrivals.clear();
+      spare_ = std::move(taken);
+      flow.drain([&](Vertex vertex, const Chance<W>& visits) {
+        if (vertex < stops_.size()) pass_on(sum, vertex, visits);
+      });
+      const std::size_t digits = heap_bytes(denominators_.back());
+      memory_.resize((128 + 2 * digits) * result_.size() + (64 + digits) * held_ + digits * denominators_.size());
     }
   }
 
+  /// In integers the arrivals are brought to one denominator, which is kept aside. Following them through the level
+  /// then takes only the short denominators of its edges.
+  void pour(std::span<const Arrival> arrivals, Flow<W>& flow) {
+    if constexpr (is_exact<W>) {
+      Natural of_levels(1);
+      Natural of_shares(1);
+      for (std::size_t i = 0; i < arrivals.size(); ++i) {
+        if (opens_batch(arrivals, i)) of_levels = lcm(of_levels, denominators_[arrivals[i].level]);
+        of_shares = lcm(of_shares, arrivals[i].share.below);
+      }
+      Natural missing;
+      for (std::size_t i = 0; i < arrivals.size(); ++i) {
+        const auto& [vertex, level, share] = arrivals[i];
+        if (opens_batch(arrivals, i)) missing = of_levels / denominators_[level];
+        flow.pour(vertex, {share.above}, {missing * (of_shares / share.below)});
+      }
+      denominators_.push_back(of_levels * of_shares);
+    } else {
+      for (const Arrival& arrival : arrivals) flow.pour(arrival.vertex, arrival.share, weight_of<W>(1));
+    }
+  }
+
+  static bool opens_batch(std::span<const Arrival> arrivals, std::size_t i) {
+    return i == 0 || arrivals[i].level != arrivals[i - 1].level;
+  }
+
   /// Sums that go both ways can come back from any distance, so they end only by becoming negligible.
-  bool cut_off(const std::vector<Visits>& arrivals, const Real& tolerance) {
+  bool cut_off(std::span<const Arrival> arrivals, const Real& tolerance) {
     Real chance;
-    for (const Visits& arrival : arrivals) chance += rounded(arrival.mean);
+    for (const Arrival& arrival : arrivals) chance += rounded(arrival.share);
     if (chance > tolerance * Real(1e-6)) return false;
     error_ += chance;
     return true;
   }
 
-  /// Takes what reached a vertex with this sum on to the sums that the vertex makes of it.
-  void pass_on(Outcome sum, const Visits& visit) {
-    const dice::Die& adds = chain_.stations_[visit.vertex].adds;
-    if (!adds) return;
-    const bool ends = chain_.is_exit(visit.vertex);
-    const Window before{static_cast<Edge>(sum), static_cast<Edge>(sum)};
-    const Window others = ends ? before : before + chain_.reaches_[chain_.after_toll(visit.vertex)];
-    Additions& additions = additions_[visit.vertex];
-    if (adds->endless) {
-      const Part<W> added = parts_.part(adds, window_.less(others).hull({-1, 1}));
-      error_ += added.error * rounded(visit.mean);
-      additions = additions_of(*added.table);
-    } else if (additions.empty()) {
-      additions = additions_of(*chain_.engine_.table(adds));
-    }
+  /// What a share of the current level comes to.
+  [[nodiscard]] Chance<W> chance_of_share(Chance<W> share) const {
+    if constexpr (is_exact<W>) share.below *= denominators_.back();
+    return share;
+  }
 
-    for (const auto& [added, share] : additions) {
+  void learn(Stop& stop, Outcome sum, Vertex vertex, const Chance<W>& visits) {
+    const dice::Die& adds = chain_.stations_[vertex].adds;
+    const Window rest = chain_.is_exit(vertex) ? Window{0, 0} : chain_.reaches_[chain_.after_toll(vertex)];
+    const Window open = window_.less(rest).clamped({-0x1p100L, 0x1p100L});
+    stop.floor = static_cast<Wide>(open.low);
+    stop.ceiling = static_cast<Wide>(open.high);
+    stop.known = !adds->endless;
+    const Part<W> added = stop.known ? Part<W>{chain_.engine_.table(adds)}
+                                     : parts_.part(adds, window_.less(Window::at(sum) + rest).hull({-1, 1}));
+    if (!added.error.is_zero()) error_ += added.error * rounded(chance_of_share(visits));
+    stop.additions = additions_of(*added.table);
+  }
+
+  /// Takes what reached a vertex with this sum on to the sums that the vertex makes of it.
+  void pass_on(Outcome sum, Vertex vertex, const Chance<W>& visits) {
+    if (!chain_.stations_[vertex].adds) return;
+    Stop& stop = stops_[vertex];
+    if (!stop.known) learn(stop, sum, vertex, visits);
+    const bool ends = chain_.is_exit(vertex);
+    chain_.budget_.spend(stop.additions.size() * (10 + steps_of(visits)));
+    for (const auto& [added, chance] : stop.additions) {
       if (added == 0 && !ends) continue;
-      Chance<W> chance = visit.mean * share;
-      chain_.budget_.spend(20 + steps_of(chance));
-      if (const bool above = others.low + added >= window_.high; above || others.high + added <= window_.low) {
-        result_[outcome_at(above ? window_.high : window_.low)] += chance;
+      if (const bool above = Wide{sum} + added >= stop.ceiling; above || Wide{sum} + added <= stop.floor) {
+        settle(outcome_at(above ? window_.high : window_.low), visits * chance);
       } else if (const Outcome total = dice::apply(Operator::add, sum, added, chain_.where_); ends) {
-        result_[total] += chance;
+        settle(total, visits * chance);
       } else {
-        waiting_[total].push_back({chain_.after_toll(visit.vertex), std::move(chance)});
+        waiting_at(total).emplace_back(chain_.after_toll(vertex), denominators_.size() - 1, visits * chance);
         ++held_;
       }
     }
+  }
+
+  void settle(Outcome outcome, Chance<W> share) { result_[outcome] += chance_of_share(std::move(share)); }
+
+  /// Most tolls of a level lead to the same next one, which takes over the storage of the last.
+  std::vector<Arrival>& waiting_at(Outcome sum) {
+    if (latest_ != waiting_.end() && latest_->first == sum) return latest_->second;
+    latest_ = waiting_.lower_bound(sum);
+    if (latest_ != waiting_.end() && latest_->first == sum) return latest_->second;
+    if (spare_.empty()) return (latest_ = waiting_.try_emplace(latest_, sum))->second;
+    spare_.key() = sum;
+    return (latest_ = waiting_.insert(latest_, std::exchange(spare_, {})))->second;
   }
 
   Chain& chain_;
   Window window_;
   Endless<W>& parts_;
   Reservation memory_;
-  std::vector<Additions> additions_;
-  std::map<Outcome, std::vector<Visits>> waiting_;
+  std::vector<Stop> stops_;
+  Waiting waiting_;
+  typename Waiting::iterator latest_ = waiting_.end();
+  typename Waiting::node_type spare_;
   std::size_t held_ = 1;
+  std::vector<W> denominators_{weight_of<W>(1)};  ///< Of each level so far. Reals need only the first.
   std::map<Outcome, Chance<W>> result_;
   Real error_;
 };

@@ -72,7 +72,7 @@ auto Endless<W>::expand(std::span<const dice::Argument> arguments, dice::Body& b
   std::vector<dice::Argument> cut(arguments.begin(), arguments.end());
   std::vector<Window> near_arguments(cut.size());
   for (std::size_t i = 0; i < cut.size(); ++i) {
-    const auto& [die, reading] = arguments[i];
+    const auto& [die, reading, only_sets] = arguments[i];
     if (!die->endless) continue;
     if (reading == dice::Argument::Reading::total || die->size == 1) {
       cut[i].die = finite(die, 1);

@@ -16,7 +16,7 @@ Real chance_of(const Table<W>& table, std::size_t index) {
   return ratio(table.weights[index], table.total);
 }
 
-Fraction to_fraction(const mpq_class& number) { return {number.get_num().get_str(), number.get_den().get_str()}; }
+Fraction in_digits(const mpq_class& number) { return {number.get_num().get_str(), number.get_den().get_str()}; }
 
 /// The nearest double, where GMP's own conversion would truncate.
 double nearest(const mpq_class& number) {
@@ -28,9 +28,25 @@ Distribution::Data::Whole whole_of(const Moments& moments) {
   Distribution::Data::Whole whole;
   if (moments.mean) whole.mean = nearest(*moments.mean);
   if (moments.variance) whole.sd = std::sqrt(std::max(nearest(*moments.variance), 0.0));
-  if (moments.mean && moments.exact) whole.exact_mean = to_fraction(*moments.mean);
-  if (moments.variance && moments.exact) whole.exact_variance = to_fraction(*moments.variance);
+  if (moments.mean && moments.exact) whole.exact_mean = in_digits(*moments.mean);
+  if (moments.variance && moments.exact) whole.exact_variance = in_digits(*moments.variance);
   return whole;
+}
+
+/// By what factor to widen a window that reaches `width` from its centre, for less than `tail` to lie beyond it. Most
+/// tails fall off at a steady rate, which shows in the last quarter of the way. `edge` is the first or the last place.
+template <class W>
+Edge widening(const Table<W>& table, std::size_t edge, Edge width, const Real& tail) {
+  constexpr double unguided = 1.6;
+  const Real beyond = chance_of(table, edge);
+  if (beyond > Real(1e-3)) return unguided;
+  Real in_last_quarter;
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    const Edge back = static_cast<Edge>(table.outcomes[i]) - static_cast<Edge>(table.outcomes[edge]);
+    if (4 * std::abs(back) <= width) in_last_quarter += chance_of(table, i);
+  }
+  const double fall = 4 * (in_last_quarter / beyond).log();
+  return fall > 0.1 ? std::clamp(1.05 + 1.05 * (beyond / tail).log() / fall, 1.25, 4.0) : unguided;
 }
 
 /// The places of the outcomes to list, given which ends stand for endless tails.
@@ -86,7 +102,8 @@ auto Endless<W>::spread(const Die& die, const Window& window, const Real& tail) 
     const bool lower = result.below && closed.low > widest.low && chance_of(table, 0) >= tail;
     const bool higher = result.above && closed.high < widest.high && chance_of(table, table.size() - 1) >= tail;
     if (!lower && !higher) return result;
-    away = {away.low * (lower ? 1.6L : 1), away.high * (higher ? 1.6L : 1)};
+    if (lower) away.low *= widening(table, 0, -away.low, tail);
+    if (higher) away.high *= widening(table, table.size() - 1, away.high, tail);
   }
 }
 

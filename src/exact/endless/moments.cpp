@@ -8,15 +8,7 @@
 namespace oddsmith::exact {
 namespace {
 
-mpq_class to_fraction(const Natural& weight) { return to_gmp(weight); }
-
-mpq_class to_fraction(const Real& weight) {
-  const mpq_class significand(weight.significand());
-  const auto shift = static_cast<unsigned long>(std::abs(weight.exponent()));
-  return weight.exponent() >= 0 ? mpq_class(significand << shift) : mpq_class(significand >> shift);
-}
-
-mpq_class to_fraction(const Fraction& hexadecimal) {
+mpq_class parsed(const Fraction& hexadecimal) {
   return {mpz_class(hexadecimal.numerator, 16), mpz_class(hexadecimal.denominator, 16)};
 }
 
@@ -26,7 +18,7 @@ template <class W>
 Moments moments_of(const Table<W>& table) {
   const Distribution whole = distribution_of(SharedTable<W>(SharedTable<W>(), &table));
   if constexpr (is_exact<W>) {
-    return {to_fraction(*whole.exact_mean(16)), to_fraction(*whole.exact_variance(16)), true};
+    return {parsed(*whole.exact_mean(16)), parsed(*whole.exact_variance(16)), true};
   } else {
     return {mpq_class(*whole.mean()), mpq_class(*whole.sd()) * mpq_class(*whole.sd()), false};
   }

@@ -22,13 +22,10 @@ void foresee_enumeration(const Budget& budget, double branches, const Obstacle& 
   constexpr double fewest_steps_per_branch = 10;
   const double steps = fewest_steps_per_branch * branches;
   if (obstacle.why.empty() || budget.affords(steps, 0)) return;
-  try {
+  blaming(obstacle.where, [&] {
     budget.foresee(fmt::format("{}, so trying all {} combinations of rolls", obstacle.why, format_count(branches)),
                    steps, 0);
-  } catch (Fault& fault) {
-    fault.span = obstacle.where;
-    throw;
-  }
+  });
 }
 
 }  // namespace

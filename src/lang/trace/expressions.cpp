@@ -253,7 +253,8 @@ Symbol Tracer::evaluate_item(const Expression& item) {
   return operate({&value, 1}, item.span, no_rule, [&](Given given) {
     Operations& operations = world_.operations;
     if (!is_finite(given[0]) || given[0].die()->empty()) return Value();
-    return operations.sequence(operations.solver.outcomes(operations.total(given[0], item.span)), given[0].shape());
+    const std::vector<Outcome> totals = operations.solver.outcomes(operations.total(given[0], item.span));
+    return operations.sequence(ItemList(totals.begin(), totals.end()), given[0].shape());
   });
 }
 
@@ -280,22 +281,19 @@ Symbol Tracer::evaluate_sequence(const Expression& node) {
 Symbol Tracer::evaluate_tuple(const Expression& node) {
   Symbols fields;
   for (const Expression& operand : node.operands) fields.push_back(summed(evaluate(operand), operand.span));
-  return operate({fields.data(), fields.size()}, node.span, no_rule, [&](Given given) {
-    return world_.operations.tuple(shape_of_tuple(world_.tree, node), given, node.span);
-  });
+  return operate({fields.data(), fields.size()}, node.span, no_rule,
+                 [&](Given given) { return world_.operations.tuple(world_.tree, node.index, given, node.span); });
 }
 
 Symbol Tracer::call_builtin(const Function& function, Operands arguments, Span where) {
   const std::string_view name = function.builtin->name;
-  const bool is_highest = name == "highest of _ and _";
-  if (is_highest || name == "lowest of _ and _" || name == "absolute _") {
+  if (const std::optional<Operator> op = function.builtin->op) {
     const auto side = [&](std::size_t i) {
       return i == arguments.size()             ? number(zero)
              : arguments[i].is(Kind::sequence) ? as_dice(arguments[i], where)
                                                : arguments[i];
     };
-    const Operator op = is_highest ? Operator::maximum : arguments.size() == 2 ? Operator::minimum : Operator::distance;
-    return binary(op, side(0), side(1), where);
+    return binary(*op, side(0), side(1), where);
   }
   if (name == "sum of _" && arguments[0].doubt == zero && !arguments[0].is(Kind::dice))
     return summed(arguments[0], where);

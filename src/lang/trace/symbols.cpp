@@ -16,7 +16,7 @@ Symbol Tracer::symbol_of(const Value& value) {
   if (value.is_die()) return {.kind = Kind::dice, .shape = value.shape(), .die = value.die()};
   if (value.is_number()) return number(circuit_.constant(value.number()), value.shape());
   // Whatever depends on a very long sequence is not worth following.
-  if (50.0 * static_cast<double>(value.items().size()) > most_steps_) return opaque();
+  if (50.0 * static_cast<double>(value.item_count()) > most_steps_) return opaque();
   Items items;
   for (const Outcome item : value.items()) items.push_back({circuit_.constant(item)});
   return sequence(std::move(items), value.shape());
@@ -27,7 +27,7 @@ std::optional<Value> Tracer::value_of(const Symbol& symbol) {
   if (symbol.is(Kind::number) && circuit_[symbol.number].fixed())
     return Value(circuit_[symbol.number].low, symbol.shape);
   if (!symbol.is(Kind::sequence) || !symbol.sequence->solid()) return std::nullopt;
-  std::vector<Outcome> items;
+  ItemList items;
   for (const Item& item : symbol.sequence->items()) {
     if (!circuit_[item.value].fixed()) return std::nullopt;
     items.push_back(circuit_[item.value].low);
