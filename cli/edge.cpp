@@ -15,8 +15,6 @@
 namespace oddsmith::cli {
 namespace {
 
-constexpr std::size_t largest_game = std::size_t{64} << 20;
-
 EdgeOptions::Variable parse_variable(std::string_view text) {
   const std::size_t equals = text.find('=');
   EdgeOptions::Variable variable{std::string(text.substr(0, equals))};
@@ -100,8 +98,8 @@ class Edge : public Action {
       misuse("edge takes one game", "give a file, or one of the names that `oddsmith edge --list` prints");
     }
     if (!text_ && names_file(operands[0])) {
-      text_ = read_file(operands[0], largest_game);
-      options_.source_name = operands[0] == "-" ? "<stdin>" : operands[0];
+      text_ = read_file(operands[0], largest_program);
+      options_.source_name = source_name(operands[0]);
     }
     if (show_ && text_) misuse("--show prints a bundled game", "`oddsmith edge --list` gives their names");
     if (show_) return out.write(bundled_game(operands[0]).text);
@@ -114,9 +112,7 @@ class Edge : public Action {
     }();
     write(game, style_, out.sink(), sheet_);
     out.flush();
-    for (const auto& [text, place] : game.notes) {
-      note(place ? fmt::format("{}:{}:{}: {}", place->source, place->line, place->column, text) : text);
-    }
+    note(game.notes);
     if (game.trials) refuse_if_timed_out(*game.trials);
   }
 

@@ -50,36 +50,47 @@ void Stream::flush() {
   buffer_.clear();
 }
 
+bool Stream::is_terminal() const { return ::isatty(descriptor_) != 0; }
+
 void Stream::send(std::string_view text) const {
   if (write_all(descriptor_, text)) return;
   if (errno == EPIPE) throw ClosedPipe{};
   fail({}, fmt::format("cannot write {}: {}", name_, std::strerror(errno)));
 }
 
-std::string read_file(const std::string& path, std::size_t most_bytes) {
-  struct File {
-    int descriptor;
-    ~File() {
-      if (descriptor > STDIN_FILENO) ::close(descriptor);
-    }
-  };
-  const std::string name = path == "-" ? "standard input" : fmt::format("'{}'", path);
-  const auto unreadable = [&] { fail({}, fmt::format("cannot read {}: {}", name, std::strerror(errno))); };
-  const File file{path == "-" ? STDIN_FILENO : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)};
-  struct stat status{};
-  if (file.descriptor < 0 || ::fstat(file.descriptor, &status) != 0) unreadable();
+Input::Input(const std::string& path)
+    : name_(path == "-" ? "standard input" : fmt::format("'{}'", path)),
+      descriptor_(path == "-" ? STDIN_FILENO : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0 || ::fstat(descriptor_, &status_) != 0) fail_to_read();
+}
 
+Input::~Input() {
+  if (descriptor_ != STDIN_FILENO) ::close(descriptor_);
+}
+
+std::size_t Input::read(std::span<char> room) {
+  while (true) {
+    const ssize_t got = ::read(descriptor_, room.data(), room.size());
+    if (got >= 0) return static_cast<std::size_t>(got);
+    if (errno != EINTR) fail_to_read();
+  }
+}
+
+void Input::fail_to_read() const { fail({}, fmt::format("cannot read {}: {}", name_, std::strerror(errno))); }
+
+std::string read_file(const std::string& path, std::size_t most_bytes) {
+  Input input(path);
   std::string text;
   std::size_t size = 0;
-  for (auto expected = static_cast<std::size_t>(status.st_size);; expected = size) {
+  for (auto expected = static_cast<std::size_t>(input.status().st_size);; expected = size) {
     if (expected > most_bytes) {
-      refuse({}, fmt::format("{} is over the limit of {}", name, format_bytes(static_cast<double>(most_bytes))));
+      refuse({},
+             fmt::format("{} is over the limit of {}", input.name(), format_bytes(static_cast<double>(most_bytes))));
     }
-    if (size == text.size()) text.resize(std::max(expected, 2 * size) + 4096);
-    const ssize_t got = ::read(file.descriptor, text.data() + size, text.size() - size);
+    if (size == text.size()) text.resize(std::min(std::max(expected, 2 * size), most_bytes) + 4096);
+    const std::size_t got = input.read(std::span(text).subspan(size));
     if (got == 0) break;
-    if (got < 0 && errno != EINTR) unreadable();
-    size += std::max<ssize_t>(got, 0);
+    size += got;
   }
   text.resize(size);
   return text;
@@ -90,6 +101,12 @@ void tell(std::string_view text) { write_all(STDERR_FILENO, text); }
 void note(std::string_view message) {
   tell(fmt::format("{} {}\n", report::painted("note:", report::ink::cyan, wants_colour(STDERR_FILENO)),
                    report::printable(message)));
+}
+
+void note(std::span<const Note> notes) {
+  for (const auto& [text, place] : notes) {
+    note(place ? fmt::format("{}:{}:{}: {}", place->source, place->line, place->column, text) : text);
+  }
 }
 
 bool wants_colour(int descriptor) {

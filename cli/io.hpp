@@ -1,10 +1,13 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 
-#include "oddsmith/style.hpp"
+#include "oddsmith/report.hpp"
 
 namespace oddsmith::cli {
 
@@ -25,6 +28,8 @@ class Stream {
   /// Destruction does not flush, because it could not report a failure.
   void flush();
 
+  [[nodiscard]] bool is_terminal() const;
+
   [[nodiscard]] Sink sink() {
     return [this](std::string_view text) { write(text); };
   }
@@ -37,14 +42,46 @@ class Stream {
   std::string buffer_;
 };
 
+/// A file, or standard input if the path is "-", to be read a piece at a time.
+class Input {
+ public:
+  explicit Input(const std::string& path);
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+  ~Input();
+
+  /// Returns how many bytes it read, which is 0 only at the end.
+  std::size_t read(std::span<char> room);
+
+  /// For errors.
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const struct stat& status() const { return status_; }
+
+ private:
+  [[noreturn]] void fail_to_read() const;
+
+  std::string name_;
+  int descriptor_;
+  struct stat status_{};
+};
+
+/// The language takes no more, so there is no use in reading more.
+inline constexpr std::size_t largest_program = std::size_t{64} << 20;
+
 /// The whole of a file, or of standard input if the path is "-". More than `most_bytes` is refused.
 std::string read_file(const std::string& path, std::size_t most_bytes);
+
+/// What the place of an error calls that file.
+inline std::string source_name(const std::string& path) { return path == "-" ? "<stdin>" : path; }
 
 /// Writes to standard error, ignoring failure.
 void tell(std::string_view text);
 
 /// Writes "note: ..." to standard error.
 void note(std::string_view message);
+
+/// Writes each as a note, with its place.
+void note(std::span<const Note> notes);
 
 /// Whether this descriptor is a terminal, and its user wants colour.
 bool wants_colour(int descriptor);

@@ -59,6 +59,7 @@ int run(std::span<const char* const> arguments) {
     tell(overview());
     return wrong_usage;
   }
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
   try {
     Stream out;
     dispatch(arguments, out);

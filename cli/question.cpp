@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/format.hpp"
 #include "common_flags.hpp"
 #include "watch.hpp"
 
@@ -33,9 +32,7 @@ void Question::answer(const std::function<Report()>& solve, const std::function<
   }();
   write(report, style_, out.sink());
   out.flush();
-  for (const auto& [text, place] : report.notes) {
-    note(place ? fmt::format("{}:{}:{}: {}", place->source, place->line, place->column, text) : text);
-  }
+  note(report.notes);
   if (report.trials) refuse_if_timed_out(*report.trials);
 }
 

@@ -7,7 +7,6 @@
 namespace oddsmith::cli {
 namespace {
 
-constexpr std::size_t largest_program = std::size_t{64} << 20;
 constexpr std::int64_t most_values = 100'000;
 
 /// "NAME=3", "NAME=1,2,5" or "NAME=1..20".
@@ -65,7 +64,7 @@ class Run : public Question {
     }
     if (!text_) {
       text_ = read_file(operands[0], largest_program);
-      options_.source_name = operands[0] == "-" ? "<stdin>" : operands[0];
+      options_.source_name = source_name(operands[0]);
     }
     answer([&] { return oddsmith::run(*text_, options_); },
            [&](const Simulation& simulation) { return simulate_program(*text_, simulation, options_); }, out);

@@ -8,6 +8,9 @@
 #include "command.hpp"
 #include "common_flags.hpp"
 #include "oddsmith/random/draw.hpp"
+#include "report/picks.hpp"
+#include "report/terminal.hpp"
+#include "shuffle_files.hpp"
 #include "shuffle_lines.hpp"
 
 namespace oddsmith::cli {
@@ -17,6 +20,12 @@ namespace {
 std::uint64_t parse_head_count(const std::string& text) {
   const bool huge = text.size() >= 20 && text[0] != '0' && text.find_first_not_of("0123456789") == text.npos;
   return huge ? UINT64_MAX : parse_count(text);
+}
+
+/// Files and pipes get the lines as they are. A terminal would obey their escape codes.
+Sink lines_sink(Stream& out) {
+  if (!out.is_terminal()) return out.sink();
+  return [&out](std::string_view lines) { out.write(report::printable_lines(lines)); };
 }
 
 class Shuffle : public Action {
@@ -63,10 +72,11 @@ class Shuffle : public Action {
   [[nodiscard]] char terminator() const { return zero_ ? '\0' : '\n'; }
 
   /// The output file is opened only when there is something to write, so that a failure before then leaves it alone.
-  PieceWriter& writer() {
+  report::Writer& writer() {
     if (!writer_) {
       if (output_path_) output_.emplace(*output_path_, input_ ? &*input_ : nullptr);
-      writer_.emplace(output_ ? output_->stream() : *out_);
+      sink_ = lines_sink(output_ ? output_->stream() : *out_);
+      writer_.emplace(sink_);
     }
     return *writer_;
   }
@@ -75,10 +85,12 @@ class Shuffle : public Action {
     if (range.high + 1 == range.low) return repeat_ ? require_no_repeats() : void();  // To shuf, 1-0 is empty.
     const Urn urn(range);
     struct {
-      Separator separator;
-      Separator operator()() const { return separator; }
-    } line_end{Separator(terminator())};
-    const PickSink write = [&](std::span<const std::uint64_t> picks) { writer().numbers(range.low, picks, line_end); };
+      report::Separator separator;
+      report::Separator operator()() const { return separator; }
+    } line_end{report::Separator(terminator())};
+    const PickSink write = [&](std::span<const std::uint64_t> picks) {
+      write_picks(writer(), range.low, picks, line_end);
+    };
     if (repeat_) return repeat_picks(static_cast<std::uint64_t>(urn.size()), rng, write);
     const auto count = static_cast<std::uint64_t>(std::min<__uint128_t>(urn.size(), head_count_.value_or(UINT64_MAX)));
     urn.draw({.count = count, .limits = limits_}, rng, write);
@@ -88,7 +100,7 @@ class Shuffle : public Action {
     Budget budget(limits_);
     if (repeat_ || !head_count_) return shuffle_lines(Lines(*input_, terminator(), budget), rng);
     for (std::string& line : sample_lines(*input_, terminator(), *head_count_, rng, budget)) {
-      writer().text(line += terminator());
+      writer() << (line += terminator());
     }
   }
 
@@ -136,7 +148,8 @@ class Shuffle : public Action {
   Stream* out_ = nullptr;
   std::optional<Input> input_;
   std::optional<OutputFile> output_;
-  std::optional<PieceWriter> writer_;
+  Sink sink_;
+  std::optional<report::Writer> writer_;
 };
 
 }  // namespace
@@ -147,8 +160,8 @@ extern const Command shuffle_command{
     .summary = "Shuffle lines, with the flags of GNU shuf",
     .details =
         "Writes the lines of FILE, or of standard input, in random order. Every order is\n"
-        "exactly as likely. Lines are bytes, and pass through unchanged. With -n, only\n"
-        "that many lines are held in memory.",
+        "exactly as likely. Lines are bytes, and reach a file or pipe unchanged. With -n,\n"
+        "only that many lines are held in memory.",
     .examples =
         "oddsmith shuffle playlist.txt\n"
         "oddsmith shuffle -n 100 huge.log\n"

@@ -6,7 +6,6 @@
 #include <array>
 #include <cerrno>
 #include <climits>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -29,28 +28,7 @@ bool is_standard_output(const struct stat& file) {
 
 }  // namespace
 
-Input::Input(const std::string& path)
-    : name_(path == "-" ? "standard input" : fmt::format("'{}'", path)),
-      descriptor_(path == "-" ? STDIN_FILENO : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
-  if (descriptor_ < 0 || ::fstat(descriptor_, &status_) != 0) fail_to_read();
-}
-
-Input::~Input() {
-  if (descriptor_ != STDIN_FILENO) ::close(descriptor_);
-}
-
-std::size_t Input::read(std::span<char> room) {
-  while (true) {
-    const ssize_t got = ::read(descriptor_, room.data(), room.size());
-    if (got >= 0) return static_cast<std::size_t>(got);
-    if (errno != EINTR) fail_to_read();
-  }
-}
-
-void Input::fail_to_read() const { fail({}, fmt::format("cannot read {}: {}", name_, std::strerror(errno))); }
-
 OutputFile::OutputFile(std::string path, const Input* input) : path_(std::move(path)) {
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like any other, and we can tidy up.
   struct stat old{};
   if (input != nullptr && ::stat(path_.c_str(), &old) == 0 && S_ISREG(old.st_mode)) {
     const bool is_input = same_file(old, input->status());

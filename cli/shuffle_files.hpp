@@ -2,35 +2,11 @@
 
 #include <sys/stat.h>
 
-#include <cstddef>
-#include <optional>
-#include <span>
 #include <string>
 
 #include "io.hpp"
 
 namespace oddsmith::cli {
-
-/// A file, or standard input if the path is "-", to be read a piece at a time.
-class Input {
- public:
-  explicit Input(const std::string& path);
-  Input(const Input&) = delete;
-  Input& operator=(const Input&) = delete;
-  ~Input();
-
-  /// Returns how many bytes it read, which is 0 only at the end.
-  std::size_t read(std::span<char> room);
-
-  [[nodiscard]] const struct stat& status() const { return status_; }
-
- private:
-  [[noreturn]] void fail_to_read() const;
-
-  std::string name_;
-  int descriptor_;
-  struct stat status_{};
-};
 
 /// The file that -o names. If it holds the only copy of the input, or may do, the output goes to a new file beside it,
 /// which takes its place once complete. Otherwise it is truncated and written, as shuf does.

@@ -12,21 +12,34 @@ namespace {
 
 constexpr std::size_t piece_bytes = 128 << 10;
 
+/// Lines pass through as bytes, as in shuf. This tells of the two ways in which that can do harm unseen.
+void note_hidden_marks(std::string_view start, char terminator) {
+  if (start.empty() || terminator != '\n') return;
+  if (start.starts_with("\uFEFF")) {
+    note("the input starts with a byte-order mark, which stays on its first line; save it as UTF-8 with no BOM");
+  }
+  if (const std::size_t end = start.find_first_of("\r\n");
+      end < start.size() - 1 && start.find('\n', end) == start.npos) {
+    note("the input has carriage returns, but only a line feed ends a line; convert it with tr '\\r' '\\n'");
+  }
+}
+
 }  // namespace
 
 Lines::Lines(Input& input, char terminator, Budget& budget) {
   std::size_t size = 0;
   for (std::size_t got = 1; got > 0; size += got) {
-    if (text_.span().size() <= size + PieceWriter::padding) {
+    if (text_.span().size() <= size + report::Writer::padding) {
       const std::size_t wanted = std::max(static_cast<std::size_t>(input.status().st_size), 2 * size) + piece_bytes;
       budget.foresee("the input", 0, static_cast<double>(wanted));
       random::LargeArray<char> larger(wanted);
       std::copy_n(text_.span().begin(), size, larger.span().begin());
       text_ = std::move(larger);
     }
-    got = input.read(text_.span().subspan(size, text_.span().size() - size - PieceWriter::padding));
+    got = input.read(text_.span().subspan(size, text_.span().size() - size - report::Writer::padding));
     budget.spend(got);
   }
+  note_hidden_marks({text_.span().data(), size}, terminator);
   if (size > 0 && text_.span()[size - 1] != terminator) text_.span()[size++] = terminator;
   index(size, terminator, budget);
 }
@@ -38,7 +51,7 @@ Lines::Lines(std::span<const std::string> words, char terminator) : handles_(wor
     text.append(words[i]).push_back(terminator);
     handles()[i] = handle(begin, text.size());
   }
-  text_ = random::LargeArray<char>(text.size() + PieceWriter::padding);
+  text_ = random::LargeArray<char>(text.size() + report::Writer::padding);
   std::ranges::copy(text, text_.span().begin());
 }
 
@@ -57,19 +70,19 @@ void Lines::index(std::size_t size, char terminator, Budget& budget) {
   });
 }
 
-void Lines::write(std::span<const Handle> lines, PieceWriter& writer) const {
+void Lines::write(std::span<const Handle> lines, report::Writer& writer) const {
   constexpr std::size_t ahead = 24;  // Nearly every line is a cache miss, so many are asked for at once.
   const char* const text = text_.span().data();
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (i + ahead < lines.size()) {
       const char* const coming = text + (lines[i + ahead] >> 16);
       __builtin_prefetch(coming);
-      __builtin_prefetch(coming + std::max<std::size_t>(lines[i + ahead] & long_line, PieceWriter::padding) - 1);
+      __builtin_prefetch(coming + std::max<std::size_t>(lines[i + ahead] & long_line, report::Writer::padding) - 1);
     }
     const std::size_t begin = lines[i] >> 16;
     std::size_t size = lines[i] & long_line;
     if (size == long_line) size = *std::ranges::upper_bound(long_ends_, begin) - begin;
-    writer.padded_text({text + begin, size});
+    writer.padded({text + begin, size});
   }
 }
 
@@ -78,8 +91,10 @@ std::vector<std::string> sample_lines(Input& input, char terminator, std::uint64
   const random::LargeArray<char> room(piece_bytes);
   std::string unfinished;  // The start of a line that the last piece cut.
   std::size_t held = 0;    // Once the sample is full, lines only take the place of others.
+  bool started = false;
   while (const std::size_t got = input.read(room.span())) {
     std::string_view piece(room.span().data(), got);
+    if (!std::exchange(started, true)) note_hidden_marks(piece, terminator);
     if (const std::size_t end = piece.find(terminator); end != piece.npos) {
       kept.offer(unfinished += piece.substr(0, end), rng);
       unfinished.clear();

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "base/budget.hpp"
-#include "draw_output.hpp"
+#include "io.hpp"
 #include "oddsmith/random/rng.hpp"
 #include "random/large_array.hpp"
-#include "shuffle_files.hpp"
+#include "report/writer.hpp"
 
 namespace oddsmith::cli {
 
@@ -28,7 +28,7 @@ class Lines {
 
   [[nodiscard]] std::span<Handle> handles() const { return handles_.span(); }
 
-  void write(std::span<const Handle> lines, PieceWriter& writer) const;
+  void write(std::span<const Handle> lines, report::Writer& writer) const;
 
  private:
   static constexpr std::size_t long_line = 0xFFFF;

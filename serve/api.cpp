@@ -9,7 +9,7 @@
 #include "oddsmith/roll.hpp"
 #include "oddsmith/simulation.hpp"
 #include "plot.hpp"
-#include "report/escape.hpp"
+#include "report/draws.hpp"
 #include "report/writer.hpp"
 
 namespace oddsmith::serve {
@@ -125,50 +125,35 @@ Format roll_endpoint(Fields& fields, const Limits& limits, const Sink& sink) {
 }
 
 Format draw_endpoint(Fields& fields, const Limits& limits, const Sink& sink) {
+  const auto times = fields.count("times");
   const DrawOptions options{.count = fields.count("count").value_or(1),
-                            .times = fields.count("times").value_or(1),
+                            .times = times.value_or(1),
                             .sorted = fields.flag("sorted").value_or(false),
                             .limits = limits};
-  const std::string_view quote = fields.flag("strings").value_or(false) ? "\"" : "";
+  const report::DrawStyle style{.format = take_format(fields),
+                                .in_rows = times.has_value(),
+                                .show_seed = fields.flag("show_seed").value_or(false),
+                                .quoted_numbers = fields.flag("strings").value_or(false)};
   const auto range_text = fields.text("range");
   const auto weights = fields.text("weights");
   const std::vector<std::string> excluded = fields.texts("exclude");
-  const bool show_seed = fields.flag("show_seed").value_or(false);
   Rng rng(take_seed(fields));
   fields.finish();
   if (range_text.has_value() == weights.has_value()) {
     throw Error(Error::Kind::usage, R"(give either "range" or "weights")", R"(send {"count": 6, "range": "1..49"})");
   }
 
-  report::Writer out(sink);
-  const auto write_draws = [&](const auto& source, const auto& write_pick) {
-    out << '{';
-    if (show_seed) out << R"("seed": ")" << rng.seed().to_string() << "\", ";
-    out << "\"draws\": [";
-    std::uint64_t written = 0;
-    source.draw(options, rng, [&](std::span<const std::uint64_t> picks) {
-      for (const std::uint64_t pick : picks) {
-        out << (written == 0 ? "[" : written % options.count == 0 ? "],\n[" : ",");
-        write_pick(pick);
-        ++written;
-      }
-    });
-    for (std::uint64_t done = 0; options.count == 0 && done < options.times; ++done) out << (done == 0 ? "[" : "],\n[");
-    out << (options.times > 0 ? "]]}\n" : "]}\n");
-  };
   if (weights) {
     Raffle raffle = Raffle::parse(*weights);
     for (const std::string& name : excluded) raffle.exclude(name);
-    write_draws(raffle, [&](std::uint64_t pick) { report::write_json_string(out, raffle.names[pick]); });
+    report::write_draws(raffle, rng, options, style, sink);
   } else {
     const NumberRange range = NumberRange::parse(*range_text);
     std::vector<NumberRange> gaps;
     for (const std::string& list : excluded) std::ranges::copy(NumberRange::parse_list(list), back_inserter(gaps));
-    write_draws(Urn(range, std::move(gaps)),
-                [&](std::uint64_t pick) { out << fmt::format("{0}{1}{0}", quote, range.low + pick); });
+    report::write_draws(range, std::move(gaps), rng, options, style, sink);
   }
-  out.flush();
-  return Format::json;
+  return style.format;
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "page.hpp"
+#include "report/terminal.hpp"
 #include "server.hpp"
 
 namespace oddsmith::serve {
@@ -53,7 +54,7 @@ int main(int argc, char** argv) {
   try {
     return oddsmith::serve::run({argv + 1, argv + argc});
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "error: %s\n", error.what());
+    std::fprintf(stderr, "error: %s\n", oddsmith::report::printable(error.what()).c_str());
     return 1;
   }
 }

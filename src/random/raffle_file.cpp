@@ -208,7 +208,9 @@ Raffle read_raffle(std::string_view text) {
 }  // namespace
 
 Raffle Raffle::parse(std::string_view text, std::string_view file_name) {
-  if (text.size() >= INT32_MAX) refuse({}, "a weights file must be under 2 GiB");
+  if (text.size() > random::largest_table) {
+    refuse({}, fmt::format("{} is over the limit of {}", file_name, format_bytes(random::largest_table)));
+  }
   Raffle raffle = Source{file_name, text}.locating([&] {
     require_utf8(text);
     return read_raffle(text);

@@ -10,6 +10,9 @@
 
 namespace oddsmith::random {
 
+/// In bytes. Spans have 32 bits.
+inline constexpr std::size_t largest_table = std::size_t{1} << 30;
+
 struct TableCell {
   std::string text;  ///< Without its quotes, and the blanks around it.
   Span span;

@@ -59,6 +59,10 @@ NumberRange NumberRange::parse(std::string_view text) {
 
 std::vector<NumberRange> NumberRange::parse_list(std::string_view text) {
   constexpr std::string_view separators = ", \t\r\n";
+  // A list often comes from a file, as in --exclude "$(cat drawn.txt)".
+  if (constexpr std::string_view byte_order_mark = "\uFEFF"; text.starts_with(byte_order_mark)) {
+    text.remove_prefix(byte_order_mark.size());
+  }
   std::vector<NumberRange> ranges;
   for (std::size_t at = text.find_first_not_of(separators); at != text.npos;) {
     const std::string_view item = text.substr(at, text.find_first_of(separators, at) - at);

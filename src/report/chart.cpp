@@ -12,7 +12,6 @@ namespace oddsmith::report {
 namespace {
 
 constexpr std::size_t narrowest_bar = 5;
-constexpr std::size_t widest_bar = 80;
 constexpr std::size_t chance_width = 8;
 
 std::size_t fraction_width(const Output& output) {
@@ -90,7 +89,7 @@ class Chart {
         const auto chance = cells_[i].chance(row, row.slices[i]);
         table << (chance ? format_chance(*chance, cells_[i].certain(row.slices[i])) : "");
         if (exact_) table << (chance ? cells_[i].fraction(row.slices[i]) : "");
-        if (bar_width_ > 0) table << (chance ? format_bar(chance->value() / tallest_, bar_width_) : "");
+        if (bar_width_ > 0) table.bar(chance ? chance->value() / tallest_ : 0, bar_width_);
       }
     });
     table.finish();
@@ -133,7 +132,7 @@ class Chart {
       chance_widths_[i] = std::max(chance_widths_[i], columns_of(series_[i].heading));
       used += 2 + chance_widths_[i] + (exact_ ? 2 + fraction_width(*outputs_[i]) : 0) + 1;
     }
-    bar_width_ = std::min(widest_bar, (style_.width - std::min(used, style_.width)) / series_.size());
+    bar_width_ = std::min(Table::widest_bar, (style_.width - std::min(used, style_.width)) / series_.size());
     if (bar_width_ < 3) bar_width_ = 0;
   }
 

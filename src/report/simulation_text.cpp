@@ -191,7 +191,7 @@ class Page {
       table << label(output, row, view) << grouped(count) << percent(shares.share(count))
             << percent(low) + " to " + percent(high);
       if (exact) table << percent(exact->of(row.slices[1]));
-      if (bar_width >= 3) table << format_bar(static_cast<double>(count) / static_cast<double>(tallest), bar_width);
+      if (bar_width >= 3) table.bar(static_cast<double>(count) / static_cast<double>(tallest), bar_width);
     });
     table.finish();
     if (rows.folded()) write_line("Some rows stand for several outcomes; --all lists each.", ink::faint);

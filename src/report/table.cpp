@@ -1,6 +1,7 @@
 #include "report/table.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -16,10 +17,29 @@ Table::Table(Writer& out, std::vector<Column> columns, bool colour)
 }
 
 Table& Table::operator<<(std::string_view cell) {
-  constexpr std::size_t cells_in_a_page = 4096;
   text_ += cell;
-  cells_.push_back({cell.size(), columns_of(cell)});
-  columns_[column_].width = std::max(columns_[column_].width, cells_.back().width);
+  return end_cell({cell.size(), columns_of(cell)});
+}
+
+Table& Table::bar(double share, std::size_t width) {
+  constexpr std::string_view block = "█";
+  static constexpr std::array<std::string_view, 8> parts{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+  static constexpr auto blocks = [block] {
+    std::array<char, widest_bar * block.size()> bytes{};
+    for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = block[i % block.size()];
+    return bytes;
+  }();
+  const auto eighths = static_cast<std::size_t>(
+      std::lround(std::min(share, 1.0) * 8 * static_cast<double>(std::min(width, widest_bar))));
+  const std::size_t columns = (eighths + 7) / 8;
+  text_.append(blocks.data(), eighths / 8 * block.size()).append(parts[eighths % 8]);
+  return end_cell({columns * block.size(), columns});
+}
+
+Table& Table::end_cell(Cell cell) {
+  constexpr std::size_t cells_in_a_page = 4096;
+  cells_.push_back(cell);
+  columns_[column_].width = std::max(columns_[column_].width, cell.width);
   if (++column_ == columns_.size()) {
     column_ = 0;
     if (cells_.size() >= cells_in_a_page) write_page();
@@ -30,6 +50,7 @@ Table& Table::operator<<(std::string_view cell) {
 void Table::finish() { write_page(); }
 
 void Table::write_page() {
+  text_.append(Writer::padding, ' ');
   const char* text = text_.data();
   for (auto cell = cells_.begin(); cell != cells_.end(); headed_ = true) {
     std::size_t owed = 0;  // Spaces are written only before text, so that no line ends in them.
@@ -40,7 +61,7 @@ void Table::write_page() {
         out_.spaces(std::exchange(owed, 0));
         const std::string_view shade = !colour_ ? "" : headed_ ? column.ink : ink::faint;
         if (shade.empty()) {
-          out_ << std::string_view(text, bytes);
+          out_.padded({text, bytes});
         } else {
           out_ << painted({text, bytes}, shade, true);
         }
@@ -55,21 +76,22 @@ void Table::write_page() {
 }
 
 std::string format_chance(const Probability& chance, bool certain) {
-  // This runs for each of millions of rows, so it sets its few digits by hand.
-  const auto digit = [](long number) { return static_cast<char>('0' + number % 10); };
   if (certain) return "100.000%";
   if (chance.is_zero()) return "0";
+  // This runs for each of millions of rows, so it sets its few digits by hand.
+  const auto digit = [](long number) { return static_cast<char>('0' + number % 10); };
   if (const double value = chance.value(); value >= 0.0001) {
-    const long thousandths = std::lround(value * 100'000);
-    if (thousandths >= 100'000) return ">99.999%";
-    return std::to_string(thousandths / 1000) +
-           std::string{'.', digit(thousandths / 100), digit(thousandths / 10), digit(thousandths), '%'};
+    const long parts = std::lround(value * 100'000);
+    if (parts >= 100'000) return ">99.999%";
+    const std::array text{digit(parts / 10'000), digit(parts / 1000), '.', digit(parts / 100),
+                          digit(parts / 10),     digit(parts),        '%'};
+    return {text.begin() + (parts < 10'000 ? 1 : 0), text.end()};
   }
   auto [digits, exponent] = chance.decimal();
   long hundredths = std::lround(digits * 100);
   if (hundredths == 1000) hundredths = 100, ++exponent;
-  return std::string{digit(hundredths / 100), '.', digit(hundredths / 10), digit(hundredths), 'e'} +
-         std::to_string(exponent);
+  std::array<char, 32> text{digit(hundredths / 100), '.', digit(hundredths / 10), digit(hundredths), 'e'};
+  return {text.data(), std::to_chars(text.data() + 5, text.data() + text.size(), exponent).ptr};
 }
 
 std::string format_figure(double figure) {
@@ -80,14 +102,6 @@ std::string format_figure(double figure) {
   text.erase(text.find_last_not_of('0') + 1);
   if (text.back() == '.') text.pop_back();
   return text;
-}
-
-std::string format_bar(double share, std::size_t width) {
-  constexpr std::array<std::string_view, 8> parts{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
-  const auto eighths = static_cast<std::size_t>(std::lround(std::min(share, 1.0) * 8 * static_cast<double>(width)));
-  std::string bar;
-  for (std::size_t i = 0; i < eighths / 8; ++i) bar += "█";
-  return bar += parts[eighths % 8];
 }
 
 void write_wrapped(Writer& out, std::string_view text, std::size_t width, std::string_view ink, bool colour) {

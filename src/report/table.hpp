@@ -20,10 +20,15 @@ class Table {
     std::size_t gap_before = 2;  ///< Spaces.
   };
 
+  static constexpr std::size_t widest_bar = 80;
+
   Table(Writer& out, std::vector<Column> columns, bool colour);
 
   /// Fills the next cell. A row ends when it is full.
   Table& operator<<(std::string_view cell);
+
+  /// Fills the next cell with a bar over `share` of `width` columns, to an eighth of a column.
+  Table& bar(double share, std::size_t width);
 
   /// Must be called at the end.
   void finish();
@@ -34,6 +39,7 @@ class Table {
     std::size_t width;
   };
 
+  Table& end_cell(Cell cell);
   void write_page();
 
   Writer& out_;
@@ -50,9 +56,6 @@ std::string format_chance(const Probability& chance, bool certain);
 
 /// A figure to about six digits, without trailing zeros.
 std::string format_figure(double figure);
-
-/// A bar that fills `share` of `width` columns, to an eighth of a column.
-std::string format_bar(double share, std::size_t width);
 
 /// Writes printable text in lines of at most `width` columns, broken at spaces.
 void write_wrapped(Writer& out, std::string_view text, std::size_t width, std::string_view ink, bool colour);

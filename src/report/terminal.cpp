@@ -37,6 +37,15 @@ std::size_t columns_of(char32_t code) {
   return within(combining, code) ? 0 : within(wide, code) ? 2 : 1;
 }
 
+/// Removes the plain bytes from the front of `text`, and returns them.
+std::string_view take_plain(std::string_view& text) {
+  std::size_t bytes = 0;
+  while (bytes < text.size() && is_plain(text[bytes])) ++bytes;
+  const std::string_view taken = text.substr(0, bytes);
+  text.remove_prefix(bytes);
+  return taken;
+}
+
 /// Removes up to `count` characters from the front of `text`, and returns them.
 std::string_view take_characters(std::string_view& text, std::size_t count) {
   std::size_t bytes = 0;
@@ -65,9 +74,8 @@ std::string excerpt(const Location& place, bool colour) {
 }  // namespace
 
 std::string printable(std::string_view text) {
-  std::string result;
-  result.reserve(text.size());
-  while (!text.empty()) {
+  std::string result(take_plain(text));
+  for (; !text.empty(); result += take_plain(text)) {
     const auto [code, bytes] = first_character(text);
     if (code == '\t' || code == '\n' || code == '\r') {
       result += ' ';
@@ -79,12 +87,21 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string printable_lines(std::string_view text) {
+  constexpr std::string_view layout("\t\n\0", 3);
+  std::string result;
+  for (std::size_t end = 0; (end = text.find_first_of(layout)) != text.npos; text.remove_prefix(end + 1)) {
+    result += printable(text.substr(0, end)) + text[end];
+  }
+  return result + printable(text);
+}
+
 std::size_t columns_of(std::string_view text) {
-  std::size_t columns = 0;
-  while (!text.empty()) {
-    const Character character = text[0] > 0 ? Character{'a', 1} : first_character(text);
-    columns += columns_of(character.code);
-    text.remove_prefix(character.bytes);
+  std::size_t columns = take_plain(text).size();
+  for (; !text.empty(); columns += take_plain(text).size()) {
+    const auto [code, bytes] = first_character(text);
+    columns += columns_of(code);
+    text.remove_prefix(bytes);
   }
   return columns;
 }

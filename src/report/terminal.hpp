@@ -10,9 +10,15 @@
 
 namespace oddsmith::report {
 
+/// Whether a byte is an ASCII character that is safe to show. Most text has no others, and needs no decoding.
+constexpr bool is_plain(char byte) { return byte >= ' ' && byte < 0x7F; }
+
 /// The text with a space for each tab or line break, and U+FFFD for any other control character or malformed byte.
 /// It has as many characters as before.
 std::string printable(std::string_view text);
+
+/// The same, but with its tabs, line feeds and NULs, which only lay text out.
+std::string printable_lines(std::string_view text);
 
 /// How many columns printable text takes.
 std::size_t columns_of(std::string_view text);

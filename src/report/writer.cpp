@@ -10,7 +10,7 @@
 namespace oddsmith::report {
 
 Writer& Writer::operator<<(double number) {
-  return in_place([&](char* at) { return std::to_chars(at, at + longest_number, number).ptr; });
+  return in_place(longest_number, [&](char* at) { return std::to_chars(at, at + longest_number, number).ptr; });
 }
 
 Writer& Writer::operator<<(const Probability& probability) {
@@ -21,40 +21,44 @@ Writer& Writer::operator<<(const Probability& probability) {
 
 void Writer::spaces(std::size_t count) {
   constexpr std::string_view blank = "                                ";
-  for (; count > blank.size(); count -= blank.size()) *this << blank;
-  *this << blank.substr(0, count);
+  static_assert(blank.size() == padding);
+  for (; count > blank.size(); count -= blank.size()) padded(blank);
+  padded(blank.substr(0, count));
 }
 
 void Writer::flush() {
-  if (size_ > 0) sink_({buffer_->data(), std::exchange(size_, 0)});
+  if (end_ != buffer_.get()) sink_({buffer_.get(), std::exchange(end_, buffer_.get())});
 }
 
-void write_json_string(Writer& out, std::string_view text) {
-  out << '"';
+std::string json_string(std::string_view text) {
+  std::string quoted = "\"";
   while (!text.empty()) {
-    const auto [code, bytes] = first_character(text);
-    if (code == '"' || code == '\\') {
-      out << '\\' << text[0];
-    } else if (code < 0x20 || (code >= 0x7F && code < 0xA0)) {
-      out << fmt::format("\\u{:04x}", static_cast<unsigned>(code));
+    const auto [code, bytes] = is_plain(text[0]) ? Character{static_cast<char32_t>(text[0]), 1} : first_character(text);
+    if (code < 0x20 || (code >= 0x7F && code < 0xA0)) {
+      quoted += fmt::format("\\u{:04x}", static_cast<unsigned>(code));
+    } else if (code < 0x7F) {
+      if (code == '"' || code == '\\') quoted += '\\';
+      quoted += text[0];
     } else {
-      out << (code == Character::malformed ? "\uFFFD" : text.substr(0, bytes));
+      quoted += code == Character::malformed ? "\uFFFD" : text.substr(0, bytes);
     }
     text.remove_prefix(bytes);
   }
-  out << '"';
+  quoted += '"';
+  return quoted;
 }
 
 std::string csv_text(std::string_view text) {
-  std::string plain = printable(text);
-  const std::size_t first = plain.find_first_not_of(' ');
-  if (first != std::string::npos && std::string_view("=+-@").find(plain[first]) != std::string_view::npos) {
-    plain.insert(0, 1, '\'');
-  }
-  if (plain.find_first_of(",;\"") == std::string::npos) return plain;
-  std::string quoted = "\"";
-  for (const char letter : plain) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
+  std::string cell = printable(text);
+  const std::size_t first = cell.find_first_not_of(' ');
+  if (first != cell.npos && std::string_view("=+-@").find(cell[first]) != cell.npos) cell.insert(0, 1, '\'');
+  if (std::ranges::none_of(cell, [](char letter) { return letter == ',' || letter == ';' || letter == '"'; }))
+    return cell;
+  std::string quoted(2 * cell.size() + 2, '"');
+  std::size_t size = 1;
+  for (const char letter : cell) quoted[size] = letter, size += letter == '"' ? 2 : 1;
+  quoted.resize(size + 1);
+  return quoted;
 }
 
 }  // namespace oddsmith::report

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "oddsmith/probability.hpp"
@@ -16,23 +17,23 @@ namespace oddsmith::report {
 /// Gathers small pieces for a sink. Numbers are written in place, with all their digits.
 class Writer {
  public:
+  /// `padded` may read this far from the start of any piece.
+  static constexpr std::size_t padding = 32;
+
+  /// The sink must outlive it, and is given whole pieces.
   explicit Writer(const Sink& sink) : sink_(sink) {}
 
   Writer& operator<<(std::string_view text) {
-    if (text.size() > capacity - size_) [[unlikely]] {
-      flush();
-      if (text.size() > capacity) return sink_(text), *this;
-    }
-    if (!text.empty()) std::memcpy(buffer_->data() + size_, text.data(), text.size());
-    size_ += text.size();
-    return *this;
+    if (text.size() > capacity) [[unlikely]]
+      return flush(), sink_(text), *this;
+    return in_place(text.size(), [&](char* at) { return std::copy(text.begin(), text.end(), at); });
   }
   Writer& operator<<(const char* text) { return *this << std::string_view(text); }
   Writer& operator<<(char letter) {
-    return in_place([&](char* at) { return *at = letter, at + 1; });
+    return in_place(1, [&](char* at) { return *at = letter, at + 1; });
   }
   Writer& operator<<(std::int64_t number) {
-    return in_place([&](char* at) { return std::to_chars(at, at + longest_number, number).ptr; });
+    return in_place(longest_number, [&](char* at) { return std::to_chars(at, at + longest_number, number).ptr; });
   }
   /// The shortest digits that read back as the same double, which must be finite.
   Writer& operator<<(double number);
@@ -42,6 +43,21 @@ class Writer {
 
   void spaces(std::size_t count);
 
+  /// A copy of fixed length is one or two instructions, and has no branch on the length to mispredict.
+  Writer& padded(std::string_view text) {
+    if (text.size() > padding) return *this << text;
+    return in_place(padding, [&](char* at) { return std::memcpy(at, text.data(), padding), at + text.size(); });
+  }
+
+  /// Calls `write(at)`, which may fill `room` bytes, up to 64 KiB, and returns the end of those that count.
+  template <class Write>
+  Writer& in_place(std::size_t room, Write write) {
+    if (room > static_cast<std::size_t>(buffer_.get() + capacity - end_)) [[unlikely]]
+      flush();
+    end_ = write(end_);
+    return *this;
+  }
+
   /// Must be called at the end: destruction could not report a failure.
   void flush();
 
@@ -49,23 +65,17 @@ class Writer {
   static constexpr std::size_t capacity = std::size_t{64} << 10;
   static constexpr std::size_t longest_number = 64;
 
-  template <class Write>
-  Writer& in_place(Write write) {
-    if (capacity - size_ < longest_number) [[unlikely]]
-      flush();
-    size_ = write(buffer_->data() + size_) - buffer_->data();
-    return *this;
-  }
-
   const Sink& sink_;
-  std::unique_ptr<std::array<char, capacity>> buffer_ = std::make_unique_for_overwrite<std::array<char, capacity>>();
-  std::size_t size_ = 0;
+  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(capacity);
+  char* end_ = buffer_.get();
 };
 
-/// A JSON string. Malformed bytes become U+FFFD.
-void write_json_string(Writer& out, std::string_view text);
+/// A JSON string with its quotes. Control characters are escaped, and malformed bytes become U+FFFD.
+std::string json_string(std::string_view text);
 
-/// A CSV field that a spreadsheet will take as text, never as a formula.
+inline void write_json_string(Writer& out, std::string_view text) { out << json_string(text); }
+
+/// A printable CSV field that a spreadsheet will take as text, never as a formula.
 std::string csv_text(std::string_view text);
 
 /// `[a, b, ...]`, where `write(index)` writes one item.

@@ -1,6 +1,6 @@
-#include "draw_output.hpp"
+#include "report/picks.hpp"
 
-namespace oddsmith::cli {
+namespace oddsmith::report {
 namespace {
 
 constexpr std::uint32_t ten_thousand = 10'000;
@@ -14,7 +14,7 @@ constexpr auto four_digits = [] {
 
 }  // namespace
 
-bool PieceWriter::spell_short(__int128_t low, std::span<const std::uint64_t> offsets, std::uint64_t* digits) {
+bool spell_short(__int128_t low, std::span<const std::uint64_t> offsets, std::uint64_t* digits) {
   constexpr std::uint32_t end = ten_thousand * ten_thousand;
   if (low < 0 || low >= end) return false;
   const auto start = static_cast<std::uint32_t>(low);
@@ -26,4 +26,4 @@ bool PieceWriter::spell_short(__int128_t low, std::span<const std::uint64_t> off
   return true;
 }
 
-}  // namespace oddsmith::cli
+}  // namespace oddsmith::report
