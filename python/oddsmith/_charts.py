@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_BARS = 120
+_MOST_CHARTS = 100  # In one cell of a notebook.
 _UNSEEN = 1e-6  # The probability that a long chart leaves off at each end.
 _WIDTH, _HEIGHT, _LEFT, _BELOW = 560, 150, 52, 20
 
@@ -28,7 +29,7 @@ def plot(tables: Sequence[Table], ax: Axes | None, view: View, style: dict[str, 
         ax = pyplot.subplots()[1]
     for table in tables:
         numeric = table._solved().is_numeric()
-        places: Any = table.outcomes.astype(float) if numeric else [plain(outcome) for outcome in table]
+        places: Any = table._solved().floats() if numeric else [plain(outcome) for outcome in table]
         heights = table.tails(view)
         looks = {"label": plain(table.name), **style}
         if len(tables) == 1 and len(table) <= _MOST_BARS:
@@ -56,7 +57,7 @@ def _bars(table: Table) -> list[tuple[str, float]]:
         likeliest = numpy.sort(numpy.argsort(-chances)[:_MOST_BARS])
         outcomes = table.keys()
         return [(str(outcomes[index]), chances[index]) for index in likeliest]
-    values = table.outcomes.astype(float)
+    values = table._solved().floats()
     if len(table) > _MOST_BARS:
         seen = (table.tails("at_most") > _UNSEEN) & (table.tails("at_least") > _UNSEEN)
         values, chances = values[seen], chances[seen]
@@ -92,9 +93,11 @@ def _svg(table: Table) -> str:
 
 def html(tables: Sequence[Table]) -> str:
     blocks = []
-    for table in tables:
+    for table in tables[:_MOST_CHARTS]:
         mean = table._solved().mean()
         figures = f"{len(table):,} outcomes" if mean is None else f"mean {mean:.6g}, sd {table.sd:.6g}"
         chart = _svg(table) if len(table) else ""
         blocks.append(f'<div class="tex2jax_ignore"><p><b>{escape(table.name)}</b> {figures}</p>{chart}</div>')
+    if len(tables) > _MOST_CHARTS:
+        blocks.append(f"<p>These are the first {_MOST_CHARTS} of {len(tables):,} outputs.</p>")
     return "".join(blocks)

@@ -6,6 +6,13 @@ import warnings
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from . import _core
+
+
+def printable(text: str) -> str:
+    """Messages quote the user's text, and end up on a terminal."""
+    return _core.printable(text.encode("utf-8", "surrogatepass"))
+
 
 class Location(NamedTuple):
     """A place in an expression or program. Lines and columns count from 1, and `text` is the whole line."""
@@ -24,7 +31,7 @@ class Error(Exception):
     """
 
     def __init__(self, message: str, mend: str = "", location: Location | None = None, description: str = "") -> None:
-        super().__init__(description or (f"{message}; {mend}" if mend else message))
+        super().__init__(description or printable(f"{message}; {mend}" if mend else message))
         self.message = message
         self.mend = mend
         self.location = location
@@ -54,7 +61,8 @@ class Note(UserWarning):
     """Something to know about a run that succeeded. It is issued as a warning, and kept with the result."""
 
     def __init__(self, text: str, location: Location | None = None) -> None:
-        super().__init__(f"{location.source}:{location.line}:{location.column}: {text}" if location else text)
+        place = f"{location.source}:{location.line}:{location.column}: " if location else ""
+        super().__init__(printable(place + text))
         self.text = text
         self.location = location
 

@@ -4,38 +4,59 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
+import numpy
 import pandas
+from numpy.typing import NDArray
 
 from ._distribution import Distribution
 from ._simulation import Simulated
 from ._table import Table
 
 
-def frame(table: Table) -> Any:
+def _index(table: Table) -> Any:
     fields = [field.name() for field in table._solved().marginals()]
     if fields:
-        index = pandas.MultiIndex.from_tuples(table.keys(), names=fields)
-    else:
-        index = pandas.Index(table.outcomes, name="outcome")
-    columns = {
+        return pandas.MultiIndex.from_tuples(table.keys(), names=fields)
+    return pandas.Index(table.outcomes, name="outcome")
+
+
+def _columns(table: Table) -> dict[str, NDArray[Any]]:
+    columns: dict[str, NDArray[Any]] = {
         "probability": table.probabilities,
         "at_least": table.tails("at_least"),
         "at_most": table.tails("at_most"),
     }
-    result = pandas.DataFrame(columns, index)
     if isinstance(table, Simulated):
-        result["count"] = table.counts
+        columns["count"] = table.counts
     elif isinstance(table, Distribution) and table.is_exact:
-        result["count"] = pandas.Series(table.counts, index, dtype=object)
-    return result
+        columns["count"] = numpy.array(table.counts, object)
+    return columns
+
+
+def _frame(columns: dict[str, NDArray[Any]], index: Any) -> Any:
+    # With its dtype given, pandas does not try to read a huge count as a float.
+    return pandas.DataFrame({name: pandas.Series(data, index, data.dtype) for name, data in columns.items()})
+
+
+def frame(table: Table) -> Any:
+    return _frame(_columns(table), _index(table))
 
 
 def stacked(tables: Sequence[Table]) -> Any:
-    frames = [frame(table) for table in tables]
-    for each in frames:
-        each.index = each.index.to_flat_index()
-    names = [table.name for table in tables]
-    return pandas.concat(frames, keys=names, names=["name", "outcome"]) if frames else pandas.DataFrame()
+    """One frame is made from all the columns, since a frame for each output would cost far more than its rows."""
+    if not tables:
+        return pandas.DataFrame()
+    names = numpy.repeat(numpy.array([table.name for table in tables], object), [len(table) for table in tables])
+    outcomes = numpy.concatenate([table.outcomes for table in tables])
+    index = pandas.MultiIndex.from_arrays([names, outcomes], names=["name", "outcome"])
+    parts = [_columns(table) for table in tables]
+
+    def column(name: str) -> NDArray[Any]:
+        return numpy.concatenate(
+            [part[name] if name in part else numpy.full(len(table), numpy.nan) for part, table in zip(parts, tables)]
+        )
+
+    return _frame({name: column(name) for name in max(parts, key=len)}, index)
 
 
 def records(rows: Iterable[object], fields: Sequence[str]) -> Any:

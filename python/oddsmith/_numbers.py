@@ -46,6 +46,8 @@ def ranges_of(outcomes: Outcomes) -> list[tuple[int, int]]:
 
 def in_proportion(weights: Sequence[Any]) -> list[int]:
     """Integers in the same proportion. A float stands for the decimal that it prints as."""
+    if all(type(weight) is int and weight >= 0 for weight in weights):
+        return list(weights)
     exact = []
     for weight in weights:
         if not 0 <= weight < math.inf:

@@ -171,7 +171,9 @@ class Rng:
             picks = self.sample(len(population), k, times=times)  # type: ignore[arg-type]
             if not isinstance(population, Sequence):
                 return population.take(picks, axis=0)  # type: ignore[attr-defined]
-            rows = [[population[pick] for pick in row] for row in ([picks] if times is None else picks)]
+            rows = [
+                [population[pick] for pick in row] for row in ([picks.tolist()] if times is None else picks.tolist())
+            ]
             return rows[0] if times is None else rows
         size, count = quantity(population, "the population"), quantity(k, "k")
         if count > size:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple, TypedDict
 
 from . import _core
-from ._errors import UsageError
+from ._errors import UsageError, printable
 from ._numbers import quantity, whole
 
 Dialect = Literal["standard", "roll20", "foundry"]
@@ -46,7 +46,7 @@ class _ProgressLine:
 
     def __call__(self, progress: Progress) -> None:
         done = "" if progress.fraction is None else f"{progress.fraction:4.0%}  "
-        line = f"{progress.seconds:.1f} s  {done}{progress.task or 'working'}"
+        line = f"{progress.seconds:.1f} s  {done}{printable(progress.task) or 'working'}"
         print(f"\r{line:{self._width}}", end="", file=sys.stderr, flush=True)
         self._width = max(self._width, len(line))
 

@@ -15,7 +15,7 @@ from ._games import Game, edge
 from ._numbers import quantity
 from ._questions import Report
 from ._request import Dialect, Limits, Settings, Source, encoded, listed, positive, read, request, seed_of
-from ._table import Outcome, Table
+from ._table import EXACTLY, Outcome, Table
 
 if TYPE_CHECKING:
     import numpy
@@ -67,7 +67,9 @@ class Simulated(Table):
 
     def interval(self, outcome: Outcome) -> tuple[float, float]:
         """The 95% confidence interval of the probability of an outcome."""
-        count = int(self.counts[self.keys().index(outcome)]) if outcome in self else 0
+        count = 0
+        if outcome in self:
+            count = int(self.counts[self._solved().outcomes().searchsorted(self._code(outcome, EXACTLY) or 0)])
         return _core.chance_interval(count, self.trials)
 
     @property

@@ -5,6 +5,7 @@ from __future__ import annotations
 import bisect
 import math
 import numbers
+import operator
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
@@ -73,9 +74,11 @@ class Table:
         output = self._solved()
         if output.is_whole():
             return output.outcomes()
+        if output.is_numeric() and not self._exact:
+            return output.floats().copy()
         import numpy
 
-        return numpy.fromiter(output.values(), float if output.is_numeric() and not self._exact else object)
+        return numpy.fromiter(output.values(), object)
 
     @property
     def probabilities(self) -> NDArray[numpy.float64]:
@@ -104,7 +107,9 @@ class Table:
         return self.log_probability(outcome) > -math.inf
 
     def __getitem__(self, outcome: Outcome) -> Number:
-        return self._chance(outcome, EXACTLY)
+        # `dict(table)` comes here for every outcome.
+        chance = (self._output or self._solved()).chance_of_int(outcome, self._exact)
+        return self._chance(outcome, EXACTLY) if chance is None else chance
 
     def keys(self) -> list[Outcome]:
         return self._solved().values()
@@ -112,7 +117,7 @@ class Table:
     def values(self) -> list[Number]:
         output = self._solved()
         if self._exact:
-            return [output.exact_chance(output.code(index), EXACTLY) for index in range(output.size())]
+            return list(output.exact_chances())
         return list(output.probabilities().tolist())
 
     def items(self) -> list[tuple[Outcome, Number]]:
@@ -151,6 +156,10 @@ class Table:
             if tail != EXACTLY and outcome not in self._codes:
                 raise KeyError(outcome)
             return self._codes.get(outcome)
+        if tail == EXACTLY and type(outcome) in (int, Fraction):
+            numerator, denominator = outcome.as_integer_ratio()
+            fits = LOWEST <= numerator <= HIGHEST and denominator <= HIGHEST
+            return output.code_of(numerator, denominator) if fits else None
         if not isinstance(outcome, numbers.Real):
             raise TypeError(f"these outcomes are numbers, not {type(outcome).__name__}")
         if outcome != outcome:
@@ -210,11 +219,15 @@ class Table:
         if not self._solved().is_numeric():
             return math.nan
         centre = self.mean if central else 0
+        if self._exact and len(self) == 0:
+            return math.nan
         if self._exact:
-            terms = (
-                count * Fraction(outcome - centre) ** order for outcome, count in zip(self, self._solved().counts())
-            )
-            return sum(terms, Fraction(0)) / (self._solved().total() or math.nan)
+            # Over the denominator of the centre, whole outcomes need no Fraction until the end.
+            above, below = centre.as_integer_ratio()
+            offsets = (outcome * below - above for outcome in self)
+            powers = (offset**order if order >= 0 else Fraction(offset) ** order for offset in offsets)
+            total = sum(map(operator.mul, self._solved().counts(), powers))
+            return Fraction(total) / self._solved().total() / Fraction(below) ** order
         return float((self.outcomes - float(centre)) ** order @ self.probabilities)
 
     @property

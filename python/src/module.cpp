@@ -80,13 +80,16 @@ nb::object integer(const std::string& digits, int base) {
 }
 
 nb::object to_python(const Fraction& fraction, int base) {
-  return from_package("oddsmith._numbers", "reduced")(integer(fraction.numerator, base),
-                                                      integer(fraction.denominator, base));
+  // For a few words, Fraction's own gcd costs less than the way around it.
+  constexpr std::size_t short_digits = 40;
+  const nb::object make = fraction.denominator.size() <= short_digits ? from_package("fractions", "Fraction")
+                                                                      : from_package("oddsmith._numbers", "reduced");
+  return make(integer(fraction.numerator, base), integer(fraction.denominator, base));
 }
 
 nb::object to_python(const Ratio& ratio) {
   if (ratio.whole()) return nb::int_(ratio.numerator);
-  return from_package("oddsmith._numbers", "reduced")(ratio.numerator, ratio.denominator);
+  return from_package("fractions", "Fraction")(ratio.numerator, ratio.denominator);
 }
 
 }  // namespace oddsmith::python
@@ -100,6 +103,7 @@ NB_MODULE(_core, module) {
   module.attr("version") = ODDSMITH_VERSION;
   nb::class_<Request>(module, "Request")
       .def("__init__", make_request, arg(), arg(), arg(), arg(), arg().none(), arg(), arg(), arg());
+  module.def("printable", [](const nb::bytes& text) { return oddsmith::report::printable(view_of(text)); });
   bind_reports(module);
   bind_dice(module);
   bind_random(module);

@@ -7,9 +7,13 @@
 
 #include "bindings.hpp"
 #include "oddsmith/roll.hpp"
+#include "random/watched.hpp"
 
 namespace oddsmith::python {
 namespace {
+
+/// A shuffle of fewer items ends before Ctrl-C could be noticed.
+constexpr std::size_t fewest_watched = 1 << 20;
 
 /// A generator that Python's threads can share.
 struct SharedRng {
@@ -33,6 +37,18 @@ struct SharedRng {
     work();
   }
 
+  /// The same for `work(budget)`, which Ctrl-C stops.
+  template <class Work>
+  void draw_watched(unsigned threads, Work work) {
+    const auto lock = take();
+    const Request request{{.limits = {Limits::no_time_limit, Limits::no_memory_limit, threads, nullptr}}, nb::none()};
+    released(request, [&](const Options& options) {
+      Budget budget(options.limits);
+      work(budget);
+      return true;
+    });
+  }
+
   Rng rng;
   std::recursive_mutex mutex;
 };
@@ -52,17 +68,27 @@ class Buffer {
   [[nodiscard]] std::span<Item> items() const {
     return {static_cast<Item*>(view_.buf), view_.len / sizeof(Item)};
   }
+  /// Calls `use(items)` on an array of 32-bit or 64-bit integers.
+  template <class Use>
+  void with_numbers(Use use) const {
+    view_.itemsize == 4 ? use(items<std::uint32_t>()) : use(items<std::uint64_t>());
+  }
 
  private:
   Py_buffer view_{};
 };
 
-/// Calls `fill(numbers)` on an array of 32-bit or 64-bit integers.
 template <class Fill>
 void fill_array(SharedRng& self, nb::handle array, Fill fill) {
-  const Buffer buffer(array);
-  self.draw(buffer->len / 4,
-            [&] { buffer->itemsize == 4 ? fill(buffer.items<std::uint32_t>()) : fill(buffer.items<std::uint64_t>()); });
+  Buffer(array).with_numbers([&](auto numbers) { self.draw(numbers.size(), [&] { fill(numbers); }); });
+}
+
+void fill_permutation(SharedRng& self, nb::handle array, unsigned threads) {
+  Buffer(array).with_numbers([&](auto numbers) {
+    if (numbers.size() < fewest_watched)
+      return self.draw(numbers.size(), [&] { permutation(numbers, self.rng, threads); });
+    self.draw_watched(threads, [&](Budget& budget) { random::permutation(numbers, self.rng, budget); });
+  });
 }
 
 void shuffle_list(SharedRng& self, const nb::list& list) {
@@ -74,6 +100,9 @@ void shuffle_list(SharedRng& self, const nb::list& list) {
 void shuffle_array(SharedRng& self, nb::handle array, std::size_t item_bytes, bool holds_objects, unsigned threads) {
   const Buffer buffer(array, PyBUF_STRIDES);
   const RawItems items{buffer->buf, static_cast<std::size_t>(buffer->shape[0]), item_bytes, buffer->strides[0]};
+  if (!holds_objects && items.count >= fewest_watched) {
+    return self.draw_watched(threads, [&](Budget& budget) { random::shuffle(items, self.rng, budget); });
+  }
   // Another thread must not see a pointer that is in two places.
   self.draw(holds_objects ? 0 : items.count, [&] { shuffle(items, self.rng, threads); });
 }
@@ -167,10 +196,7 @@ void bind_random(nb::module_& module) {
            [](Self self, nb::handle array, std::uint64_t bound) {
              fill_array(self, array, [&](auto numbers) { self.rng.fill_below(numbers, bound); });
            })
-      .def("permutation",
-           [](Self self, nb::handle array, unsigned threads) {
-             fill_array(self, array, [&](auto numbers) { permutation(numbers, self.rng, threads); });
-           })
+      .def("permutation", fill_permutation)
       .def("sample",
            [](Self self, nb::handle array, std::uint64_t population, unsigned threads) {
              fill_array(self, array, [&](auto numbers) { sample(numbers, population, self.rng, threads); });

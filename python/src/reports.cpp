@@ -3,6 +3,7 @@
 #include <nanobind/ndarray.h>
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "lang/shape.hpp"
 #include "oddsmith/simulation.hpp"
@@ -21,16 +22,29 @@ auto array_over(std::span<const Item> items, nb::handle owner) {
   return nb::ndarray<nb::numpy, const Item, nb::ndim<1>>(items.empty() ? &none : items.data(), {items.size()}, owner);
 }
 
+template <class Items, class Convert>
+auto array_of(const Items& items, Convert convert) {
+  auto* numbers = new std::vector<double>(items.size());
+  const nb::capsule owner(numbers, [](void* it) noexcept { delete static_cast<std::vector<double>*>(it); });
+  std::ranges::transform(items, numbers->begin(), convert);
+  return array_over<double>(*numbers, owner);
+}
+
 auto column(const Output& output, int tail, bool logarithms) {
   const Distribution& table = output.distribution;
   const auto sums = tail == at_least  ? table.at_least()
                     : tail == at_most ? table.at_most()
                                       : std::vector<Probability>();
   const std::span<const Probability> chances = tail == exactly ? table.probabilities() : sums;
-  auto* numbers = new std::vector<double>(chances.size());
-  const nb::capsule owner(numbers, [](void* it) noexcept { delete static_cast<std::vector<double>*>(it); });
-  std::ranges::transform(chances, numbers->begin(), logarithms ? &Probability::log : &Probability::value);
-  return array_over<double>(*numbers, owner);
+  return array_of(chances, logarithms ? &Probability::log : &Probability::value);
+}
+
+/// The outcome that stands for a fraction in lowest terms.
+std::optional<std::int64_t> code_of(const Output& output, std::int64_t numerator, std::int64_t denominator) {
+  const Ratio wanted{numerator, denominator};
+  const auto outcomes = output.distribution.outcomes();
+  const auto found = std::ranges::partition_point(outcomes, [&](std::int64_t it) { return output.value(it) < wanted; });
+  return found != outcomes.end() && output.value(*found) == wanted ? std::optional(*found) : std::nullopt;
 }
 
 double chance(const Output& output, std::int64_t outcome, int tail, bool logarithm) {
@@ -47,6 +61,13 @@ nb::object exact_chance(const Output& output, std::int64_t outcome, int tail) {
   if (tail == at_most) return to_python(table.exact_at_most(outcome, 16), 16);
   const auto index = table.index_of(outcome);
   return to_python(index ? table.exact_probability(*index, 16) : Fraction(), 16);
+}
+
+/// The commonest question in one call: the probability of a whole number. None if it is another question.
+nb::object chance_of_int(const Output& output, nb::handle given, bool exact) {
+  std::int64_t outcome = 0;
+  if (!output.is_numeric() || output.is_fractional() || !nb::try_cast(given, outcome, false)) return nb::none();
+  return exact ? exact_chance(output, outcome, exactly) : nb::float_(chance(output, outcome, exactly, false));
 }
 
 nb::object decode(const Output& output, std::int64_t outcome) {
@@ -67,6 +88,19 @@ nb::list for_each_outcome(const Output& output, Make make) {
     list.append(make(i));
   }
   return list;
+}
+
+/// A Fraction takes microseconds to make, and a long table with a small total has few different ones.
+nb::list exact_chances(const Output& output) {
+  constexpr std::size_t most_kept = 1 << 16;
+  const Distribution& table = output.distribution;
+  boost::unordered_flat_map<std::string, nb::object, std::hash<std::string>> made;
+  return for_each_outcome(output, [&](std::size_t i) {
+    if (made.size() == most_kept) made.clear();
+    nb::object& chance = made[table.count(i, 16)];
+    if (!chance) chance = to_python(table.exact_probability(i, 16), 16);
+    return chance;
+  });
 }
 
 nb::object fraction_or_none(const std::optional<Fraction>& fraction) {
@@ -98,6 +132,13 @@ void bind_output(nb::module_& module) {
       .def("column", column)
       .def("chance", chance)
       .def("exact_chance", exact_chance)
+      .def("chance_of_int", chance_of_int, nb::arg().none(), nb::arg())
+      .def("exact_chances", exact_chances)
+      .def("floats",
+           [](Self self) {
+             return array_of(self.distribution.outcomes(), [&](std::int64_t it) { return self.value(it).value(); });
+           })
+      .def("code_of", code_of)
       .def("decode", decode)
       .def("code", [](Self self, std::size_t index) { return self.distribution.outcomes()[index]; })
       .def("values",

@@ -120,9 +120,53 @@ def test_games(command: Callable[..., str]) -> None:
     assert played["single-number"].rounds.net.mean == -10 * bet.edge
 
 
-def test_the_manual_runs() -> None:
-    page = (Path(__file__).parents[2] / "docs/python.md").read_text()
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_manual_runs(page: str) -> None:
     names: dict[str, object] = {}
-    for block in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+    for block in re.findall(r"```python\n(.*?)```", (Path(__file__).parents[2] / page).read_text(), re.DOTALL):
         exec(block, names)
-    assert "rng" in names
+    assert "oddsmith" in names
+
+
+@pytest.mark.parametrize("exact", [False, True])
+@pytest.mark.parametrize("expression", ["2d6-7", "d6/4", "d6/d10"])
+def test_every_way_to_read_agrees(expression: str, exact: bool) -> None:
+    table = dist(expression, exact=exact)
+    assert dict(table) == dict(table.items()) == {outcome: table.probability(float(outcome)) for outcome in table}
+    assert table.outcomes.tolist() == [outcome if exact else float(outcome) for outcome in table]
+    assert table[10**30] == table[Fraction(1, 10**30)] == table[Fraction(1, 11)] == 0
+    third = sum(chance * (outcome - table.mean) ** 3 for outcome, chance in table.items())
+    assert table.moment(3, central=True) == (third if exact else pytest.approx(third))
+
+
+def test_a_report_stacks_outputs_of_every_kind() -> None:
+    report = oddsmith.Report(KINDS[kind]() for kind in KINDS if kind != "empty")
+    frame = report.to_pandas()
+    assert frame.index.tolist() == [(table.name, outcome) for table in report for outcome in table.outcomes]
+    assert frame["probability"].tolist() == [chance for table in report for chance in table.probabilities]
+    assert frame["count"].dropna().tolist()[:2] == [1, 1000]
+    assert run("loop N over {1..150} { output N }")._repr_html_().count("<svg") == 100
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_as_windows_saves_them(encoding: str, tmp_path: Path) -> None:
+    file = tmp_path / "Zoë"
+    for text, ask in {
+        'X: 2\n\noutput Xd4 named "Zoë"\n': lambda: run(file).to_json(),
+        'bet "Zoë" {\n\nroll R: d6 pays 4 to 1 if R = 6\n}\n': lambda: edge(file).to_json(),
+        "name;tickets\n\nZoë;3\nAda;2,5\n": lambda: oddsmith.Rng(1).raffle(file, 2, times=9),
+    }.items():
+        file.write_text(text, "utf-8")
+        clean = ask()
+        file.write_text(text, encoding, newline="\r\n")
+        if encoding == "utf-16":
+            pytest.raises(oddsmith.InputError, ask).match("not UTF-8")
+        else:
+            assert ask() == clean
+
+
+def test_messages_hold_no_escape_code() -> None:
+    with pytest.raises(oddsmith.InputError, match="no bet '\ufffdc'"):
+        edge("craps", bets="\x1bc")
+    with pytest.warns(oddsmith.Note, match='"\ufffdc"'):
+        edge('bet "\x1bc" { pays 1 to 1 loses }')

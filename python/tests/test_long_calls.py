@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy
 import oddsmith
 import pytest
 from oddsmith import InputError, LimitError, Progress, UsageError, d, dist, run
@@ -71,6 +72,22 @@ def test_ctrl_c_stops_a_long_call(work: Callable[[], object]) -> None:
     finally:
         timer.cancel()
         signal.signal(signal.SIGINT, previous)
+
+
+def test_ctrl_c_stops_a_shuffle_and_loses_no_item() -> None:
+    # Wide rows make the shuffle long, and only their first column tells them apart.
+    rows = numpy.zeros((1 << 21, 64), "int32")
+    rows[:, 0] = numpy.arange(len(rows))
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_REAL, 0.02)
+            oddsmith.Rng(1, threads=2).shuffle(rows)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+    assert (numpy.sort(rows[:, 0]) == numpy.arange(len(rows))).all()
+    assert (rows[:, 0] != oddsmith.Rng(1).permutation(len(rows))).any()
 
 
 def test_progress(capsys: pytest.CaptureFixture[str]) -> None:
