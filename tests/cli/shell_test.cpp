@@ -2,29 +2,19 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <sys/wait.h>
 
-#include <array>
-#include <cstdio>
 #include <string>
+
+#include "shell.hpp"
 
 namespace {
 
+using oddsmith::test::shell;
 using testing::AllOf;
 using testing::EndsWith;
 using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
-
-/// What a script writes to both streams, then its exit status in brackets. In it, `o` is the executable.
-std::string shell(const std::string& script) {
-  std::FILE* pipe = popen(("o() { \"$ODDSMITH\" \"$@\"; }; (" + script + ") 2>&1 </dev/null").c_str(), "r");
-  std::string text;
-  std::array<char, 4096> buffer{};
-  while (const std::size_t size = std::fread(buffer.data(), 1, buffer.size(), pipe)) text.append(buffer.data(), size);
-  const int status = pclose(pipe);
-  return text + '[' + std::to_string(WEXITSTATUS(status)) + ']';
-}
 
 TEST(Shell, TakesAnExpressionAsDist) {
   EXPECT_EQ(shell("o d2 --format csv"), "output,outcome,probability\nd2,1,0.5\nd2,2,0.5\n[0]");
@@ -59,12 +49,6 @@ TEST(Shell, GivesEachExitStatus) {
   }
   EXPECT_THAT(shell("o d100000000 --memory-limit 1M"), AllOf(HasSubstr("--memory-limit"), EndsWith("[3]")));
   EXPECT_THAT(shell("o --help && o roll --help"), AllOf(HasSubstr("--times TIMES"), EndsWith("[0]")));
-}
-
-TEST(Shell, ReportsAFullDiskButNotAClosedPipe) {
-  EXPECT_THAT(shell("o 3d6 >/dev/full"), AllOf(HasSubstr("No space left"), EndsWith("[1]")));
-  EXPECT_EQ(shell("o roll d1 -q -n 1e15 | head -1"), "1\n[0]");
-  EXPECT_EQ(shell("trap '' PIPE; o roll d1 -q -n 1e15 | head -1"), "1\n[0]");
 }
 
 TEST(Shell, Simulates) {

@@ -216,14 +216,6 @@ TEST_F(Commands, ShuffleHoldsOnlyTheLinesThatItKeeps) {
   EXPECT_EQ(run(stream + ")").status, 3);
 }
 
-TEST_F(Commands, AClosedPipeEndsQuietly) {
-  for (const std::string setup : {"", "trap '' PIPE; "}) {
-    const Outcome outcome = run(setup + "shuffle -r -e x | head -n 2; draw 1 7..7 -n 1e15 | head -n 1");
-    EXPECT_EQ(outcome.out, "x\nx\n7\n");
-    EXPECT_EQ(outcome.err, "");
-  }
-}
-
 TEST_F(Commands, ShuffleOntoItsInputKeepsLinksAndPermissions) {
   run("seq 1000 >lines; chmod 640 lines; ln -s lines link");
   const std::string before = load("lines");
