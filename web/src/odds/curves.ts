@@ -126,6 +126,21 @@ function leastGap(values: number[]): number {
   return values.reduce((least, value, i) => Math.min(least, value - (values[i - 1] ?? -Infinity)), Infinity);
 }
 
+/** Gives the outcome that the pointer is on. */
+type RowFinder = (at: ReturnType<typeof pointed>) => Row | undefined;
+
+/** A chart with a curve for each output. */
+function outputsChart(series: Series[], tail: Tail, rowAt: RowFinder, content: Drawing["option"]): Drawing {
+  return {
+    title: TITLES[tail],
+    legend: series.map(({ name }) => name),
+    option: (theme) => ({
+      ...frame(theme, { trigger: "axis", formatter: (at: unknown) => tipAt(theme, series, tail, rowAt(pointed(at))) }),
+      ...content(theme),
+    }),
+  };
+}
+
 export function numberChart(series: Series[], look: Look, range: Range): Drawing {
   const rows = rowsOf(series, range);
   const values = rows.map(({ value }) => value);
@@ -157,22 +172,15 @@ export function numberChart(series: Series[], look: Look, range: Range): Drawing
     };
   };
   const filled = series.length <= 4 && (look.tail === "exactly" || series.length === 1);
-  return {
-    title: TITLES[look.tail],
-    legend: series.map(({ name }) => name),
-    option: (theme) => ({
-      ...frame(theme, {
-        trigger: "axis",
-        formatter: (at: unknown) => tipAt(theme, series, look.tail, rows[placeOf(values, pointed(at).axisValue)]),
-      }),
-      xAxis: { type: "value", ...axis(theme) },
-      yAxis: { type: "value", ...scale.axis(theme) },
-      series: series.flatMap(({ name, index, simulated }, place) => [
-        curve(theme, name, index, points(listed[place] ?? []), bars, filled),
-        ...(simulated ? [rings(theme, index, points(within(simulated, look.tail, range)), bars)] : []),
-      ]),
-    }),
-  };
+  const rowAt: RowFinder = ({ axisValue }) => rows[placeOf(values, axisValue)];
+  return outputsChart(series, look.tail, rowAt, (theme) => ({
+    xAxis: { type: "value", ...axis(theme) },
+    yAxis: { type: "value", ...scale.axis(theme) },
+    series: series.flatMap(({ name, index, simulated }, place) => [
+      curve(theme, name, index, points(listed[place] ?? []), bars, filled),
+      ...(simulated ? [rings(theme, index, points(within(simulated, look.tail, range)), bars)] : []),
+    ]),
+  }));
 }
 
 function categoryAxis(theme: Theme, names: string[]): object {
@@ -190,25 +198,18 @@ export function labelChart(series: Series[], look: Look, range: Range): Drawing 
     series.flatMap(({ output }) => chances(output)),
   );
   const points = (output: Output): Point[] => chances(output).map((chance, place) => [place, scale.height(chance)]);
-  return {
-    title: TITLES[look.tail],
-    legend: series.map(({ name }) => name),
-    option: (theme) => ({
-      ...frame(theme, {
-        trigger: "axis",
-        formatter: (at: unknown) => tipAt(theme, series, look.tail, rows[pointed(at).dataIndex]),
-      }),
-      xAxis: categoryAxis(
-        theme,
-        rows.map(({ text }) => text),
-      ),
-      yAxis: { type: "value", ...scale.axis(theme) },
-      series: series.flatMap(({ name, index, output, simulated }) => [
-        curve(theme, name, index, points(output), look.bars),
-        ...(simulated ? [rings(theme, index, points(simulated), look.bars)] : []),
-      ]),
-    }),
-  };
+  const rowAt: RowFinder = ({ dataIndex }) => rows[dataIndex];
+  return outputsChart(series, look.tail, rowAt, (theme) => ({
+    xAxis: categoryAxis(
+      theme,
+      rows.map(({ text }) => text),
+    ),
+    yAxis: { type: "value", ...scale.axis(theme) },
+    series: series.flatMap(({ name, index, output, simulated }) => [
+      curve(theme, name, index, points(output), look.bars),
+      ...(simulated ? [rings(theme, index, points(simulated), look.bars)] : []),
+    ]),
+  }));
 }
 
 /** The outcomes that get a curve each when a chart is transposed: all, or some that are evenly spread. */
