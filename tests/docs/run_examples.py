@@ -1,44 +1,132 @@
-"""Runs the programs and the transcripts in the README and the docs: run_examples.py EXECUTABLE.
+"""Runs the examples in the README and the docs, and checks their links: run_examples.py EXECUTABLE.
 
-A `dice` block must run. A block that starts with `$ oddsmith` must print what follows, unless it reads a file.
+Each page has a folder of its own, in which its blocks run in order.
+
+| Block | Must |
+|---|---|
+| `dice`, `sh` | succeed |
+| lines that start with `$ ` | print what follows them |
+| `cpp` | compile and succeed |
+| with a file name after its language | also be saved under that name, before any is run |
+
+Python blocks are run by python/tests, the `js` block by web/tests, and the installs by scripts/test-installs.
 """
 
+import os
 import re
-import shlex
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-TRANSCRIPT = re.compile(r"^\$ (?:oddsmith|\./run) (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+EXECUTABLE = Path(sys.argv[1]).resolve()
+
+BLOCK = re.compile(r"^```(\w*) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+TRANSCRIPT = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+INCLUDE = re.compile(r"^#include .*\n", re.MULTILINE)
+# These build the project, or run until they are stopped.
+NOT_RUN = re.compile(r"^(\./test|cmake|dask|bench/run|(oddsmith|\./run) serve)\b.*", re.MULTILINE)
+
+#: What is wrong with an example, or None.
+Fault = str | None
 
 
-def oddsmith(*arguments: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
-    command = [sys.argv[1], *arguments]
+def run(command: list[str], folder: Path, stdin: str = "") -> subprocess.CompletedProcess[str]:
+    path = f"{EXECUTABLE.parent}:{os.environ['PATH']}"
     return subprocess.run(
-        command, input=stdin, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
+        command,
+        cwd=folder,
+        env={**os.environ, "PATH": path},
+        input=stdin,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
     )
 
 
-def faults(page: Path) -> Iterator[str | None]:
-    """Yields one item for each example: what is wrong with it, or None."""
-    for language, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+def failure(done: subprocess.CompletedProcess[str]) -> Fault:
+    return f"{done.args[-1]} fails:\n{done.stdout[-2000:]}" if done.returncode else None
+
+
+@contextmanager
+def server() -> Iterator[str]:
+    """Gives the address of a server of our own."""
+    with subprocess.Popen([EXECUTABLE, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.findall(r"http://([^/]+)", process.stdout.readline())[0]
+        finally:
+            process.terminate()
+
+
+def run_blocks(page: Path, folder: Path, address: str) -> Iterator[Fault]:
+    def shell(script: str, curl: str) -> subprocess.CompletedProcess[str]:
+        script = script.replace("./run ", "oddsmith ").replace("curl localhost:8036", f"{curl} {address}")
+        return run(["bash", "-e", "-o", "pipefail", "-c", script], folder)
+
+    for name, target in {
+        "examples": ROOT / "examples",
+        "scripts": ROOT / "scripts",
+        "build": EXECUTABLE.parent,
+    }.items():
+        (folder / name).symlink_to(target)
+    blocks = BLOCK.findall(page.read_text(encoding="utf-8"))
+    for _, name, text in blocks:
+        if name:
+            (folder / name).write_text(text, encoding="utf-8")
+    for language, _, text in blocks:
         if language == "dice":
-            done = oddsmith("edge" if re.search(r'\bbet "', text) else "run", "-", stdin=text)
-            yield done.stdout if done.returncode else None
+            yield failure(run(["oddsmith", "edge" if re.search(r'\bbet "', text) else "run", "-"], folder, text))
+        if language == "sh" and (script := NOT_RUN.sub("", text).strip()):
+            yield failure(shell(script, "curl -sS --noproxy '*' --fail-with-body"))
         for command, expected in TRANSCRIPT.findall(text):
-            if ".dice" not in command:
-                printed = oddsmith(*shlex.split(command)).stdout
-                yield None if printed.strip() == expected.strip() else f"{command} prints\n{printed}"
+            if any(not (folder / name).exists() for name in re.findall(r"\S+\.dice", command)):
+                print(f"{page.name}: not run, since no block is named for its file: {command}")
+                continue
+            printed = shell(command, "curl -sS --noproxy '*'").stdout
+            yield None if printed.strip() == expected.strip() else f"{command} prints\n{printed}"
+
+
+def run_cpp(folder: Path) -> Fault:
+    """The blocks become the functions of one program, which compiles far sooner than one for each."""
+    includes, functions = ["#include <cassert>\n"], []
+    for page in PAGES:
+        for language, _, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+            if language == "cpp":
+                includes += INCLUDE.findall(text)
+                body = INCLUDE.sub("", text).replace("int main()", "")
+                functions.append(f"void example{len(functions)}() {{\n{body}}}\n")
+    calls = "".join(f"example{number}();" for number in range(len(functions)))
+    source = "".join([*includes, *functions, f"int main() {{ {calls} }}"])
+    compiler = [os.environ.get("CXX", "c++"), "-std=c++20", f"-I{ROOT}/include", "-o", "examples", "-x", "c++", "-"]
+    libraries = [f"-L{EXECUTABLE.parent}", "-loddsmith", "-lgmp", "-pthread"]
+    return failure(run([*compiler, *libraries], folder, source)) or failure(run(["./examples"], folder))
+
+
+def check_links(page: Path) -> Iterator[Fault]:
+    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        if not target.exists():
+            yield f"there is no {path}"
+        elif anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            if anchor not in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]:
+                yield f"{target.name} has no heading #{anchor}"
 
 
 def main() -> int:
-    results = [(page, fault) for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")] for fault in faults(page)]
-    failures = [f"{page.name}: {fault}" for page, fault in results if fault]
+    with tempfile.TemporaryDirectory() as scratch, server() as address:
+        results = [("C++", run_cpp(Path(scratch)))]
+        for page in PAGES:
+            folder = Path(tempfile.mkdtemp(dir=scratch))
+            results += [(page.name, fault) for fault in (*run_blocks(page, folder, address), *check_links(page))]
+    failures = [f"{name}: {fault}" for name, fault in results if fault]
     print(*failures, f"docs: {len(results) - len(failures)} passed, {len(failures)} failed", sep="\n")
-    return 1 if failures or not results else 0
+    return 1 if failures else 0
 
 
 if __name__ == "__main__":

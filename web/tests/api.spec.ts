@@ -53,6 +53,34 @@ test("replies are the command line's, byte for byte", async ({ server }) => {
   }
   const csv = await send(server, "/api/dist", { ...THREE_DICE, format: "csv", view: "at-least" });
   expect(csv.text).toBe(commandLine(["3d6", "--format", "csv", "--view", "at-least"]));
+  const rows = await send(server, "/api/draw", { count: 2, weights: tickets, times: 3, seed: 7, format: "csv" });
+  expect(rows.text).toBe(commandLine("draw 2 --weights - -n 3 --seed 7 --format csv".split(" "), tickets));
+  const strings = await send(server, "/api/draw", { count: 2, range: "-1..0", times: 2, sorted: true, strings: true });
+  expect(strings.text).toBe('{"draws": [["-1","0"],\n["-1","0"]]}\n');
+});
+
+test("texts as Windows saves them give the same replies", async ({ server }) => {
+  const cases: [path: string, field: string, text: string][] = [
+    ["/api/run", "program", 'X: 2\noutput Xd4 named "Zoë"\n'],
+    ["/api/edge", "game", 'bet "Zoë" {\n  roll R: d6 pays 4 to 1 if R = 6\n}\n'],
+    ["/api/draw", "weights", "name;tickets\nZoë;3\nAda;0\n"],
+  ];
+  for (const [path, field, text] of cases) {
+    const clean = await send(server, path, { [field]: text, format: "csv" });
+    expect(clean.text).toContain("Zoë");
+    const body = JSON.stringify({ [field]: `\uFEFF${text.replaceAll("\n", "\r\n\r\n")}`, format: "csv" });
+    expect(await send(server, path, `\uFEFF${body}`)).toEqual(clean);
+  }
+});
+
+test("a body and a reply may reach their limits, but not pass them", async ({ server }) => {
+  const body = (size: number): string => JSON.stringify(THREE_DICE).padEnd(size);
+  expect((await send(server, "/api/dist", body(1 << 20))).status).toBe(200);
+  expect((await send(server, "/api/dist", body((1 << 20) + 1))).status).toBe(413);
+
+  const draws = (times: number): object => ({ range: "1000000..1000000", format: "text", times });
+  expect((await send(server, "/api/draw", draws(1 << 24))).text.length).toBe(128 << 20);
+  expect(problemIn(await send(server, "/api/draw", draws((1 << 24) + 1))).message).toContain("over 128 MiB");
 });
 
 test("a plot has the far tails, and only true points of a large table", async ({ server }) => {
@@ -94,7 +122,6 @@ test("a request that makes no sense is told why", async ({ server }) => {
     ["/api/dist", "", 405, "POST", { method: "GET" }],
     ["/api/dist", THREE_DICE, 411, "Content-Length", { headers: { "Transfer-Encoding": "chunked" } }],
     ["/api/dist", THREE_DICE, 411, "no encoding", { headers: { "Content-Encoding": "gzip" } }],
-    ["/api/run", { program: " ".repeat(2 << 20) }, 413, "over 1"],
     ["/api/dist", { expressions: "1000000d1000000" }, 422, "limit"],
     ["/api/run", { program: HOPELESS, time_limit: 0.2 }, 422, "time limit of 0.2 s"],
     ["/api/dist", { ...THREE_DICE, simulate: 1e15, time_limit: 0.2 }, 422, "time limit"],

@@ -1,6 +1,7 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 import { readFileSync } from "node:fs";
-import { deflateRawSync } from "node:zlib";
+import { runInNewContext } from "node:vm";
+import zlib from "node:zlib";
 import { commandLine, HOPELESS, test } from "./server";
 
 const editor = (page: Page): Locator => page.locator(".cm-content");
@@ -108,8 +109,16 @@ test("a link holds the program and the view, and opening one loses no text", asy
   await other.close();
 
   // Made as the manual says, with none of the page's code.
-  await page.goto(`/#v1.${deflateRawSync('{"program": "9d2"}').toString("base64url")}`);
+  const manual = readFileSync(new URL("../../docs/playground.md", import.meta.url), "utf8");
+  const link = String(runInNewContext(/```js\n(.*)/.exec(manual)?.[1] ?? "", { zlib }));
+  await page.goto(`/${new URL(link).hash}`);
+  await expect(summary(page)).toContainText("10.5");
+  const padded = (size: number): string =>
+    zlib.deflateRawSync('{"program": "9d2"'.padEnd(size - 1) + "}").toString("base64url");
+  await page.goto(`/#v1.${padded(4 << 20)}`);
   await expect(summary(page)).toContainText("13.5");
+  await page.goto(`/#v1.${padded((4 << 20) + 1)}`);
+  await expect(page.getByRole("status")).toContainText("damaged");
   await page.goto("/#v1.cut");
   await expect(page.getByRole("status")).toContainText("damaged");
   await button(page, "Examples").click();
