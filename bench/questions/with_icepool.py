@@ -137,8 +137,12 @@ def large_straight() -> Dice:
     def face(dice: tuple[int, ...], again: int) -> Die[bool]:
         if again == 0:
             return Die([dice in ((1, 2, 3, 4, 5), (2, 3, 4, 5, 6))])
-        subsets = {tuple(die for place, die in enumerate(dice) if mask >> place & 1) for mask in range(32)}
-        return max((hold(held, again - 1) for held in subsets), key=lambda option: option.mean())
+        return hold_some(dice, again - 1)
+
+    @functools.cache
+    def hold_some(dice: tuple[int, ...], again: int) -> Die[bool]:
+        fewer = {dice[:place] + dice[place + 1 :] for place in range(len(dice))}
+        return max([hold(dice, again), *(hold_some(rest, again) for rest in fewer)], key=lambda option: option.mean())
 
     return [hold((), 2)]
 

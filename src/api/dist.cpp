@@ -2,6 +2,7 @@
 #include "notation/lower.hpp"
 #include "notation/parser.hpp"
 #include "notation/reading.hpp"
+#include "notation/scanner.hpp"
 #include "oddsmith/oddsmith.hpp"
 
 namespace oddsmith {
@@ -22,7 +23,7 @@ Report dist(std::span<const std::string> expressions, const Options& options) {
       // A node remembers its place in the text, so each text has its own graph.
       api::Workspace workspace(budget, options.exact);
       notation::Lowered lowered = notation::lower(trees[i], workspace.graph, *workspace.engine);
-      report.outputs.push_back({.name = expressions[i],
+      report.outputs.push_back({.name = std::string(notation::trimmed(expressions[i])),
                                 .reading = notation::reading_of(trees[i]),
                                 .distribution = workspace.solve(lowered.die, trees[i].where),
                                 .denominator = lowered.denominator,

@@ -8,6 +8,7 @@
 #include "notation/lower.hpp"
 #include "notation/parser.hpp"
 #include "notation/reading.hpp"
+#include "notation/scanner.hpp"
 #include "oddsmith/simulation.hpp"
 #include "sample/simulator.hpp"
 
@@ -151,7 +152,7 @@ Report simulate(std::span<const std::string> expressions, const Simulation& simu
                             notation::Lowered lowered = notation::lower(tree, graph, solver);
                             auto model = std::make_unique<Model>();
                             model->dice.push_back(lowered.die);
-                            model->outputs.push_back({.name = text,
+                            model->outputs.push_back({.name = std::string(notation::trimmed(text)),
                                                       .reading = notation::reading_of(tree),
                                                       .denominator = lowered.denominator,
                                                       .fractions = std::move(lowered.fractions)});

@@ -2,6 +2,7 @@
 
 #include "dice/graph.hpp"
 
+#include <bit>
 #include <functional>
 #include <map>
 #include <numeric>
@@ -85,7 +86,8 @@ std::vector<Pool::Group> groups_of(const Die& die) {
 Die Graph::empty(std::int64_t size) { return shared(Empty{size}, {}, {}, size); }
 
 Die Graph::range(Outcome low, Outcome high, Span where) {
-  return low <= high ? shared(Range{low, high}, {low, high, true}, where) : empty();
+  if (low > high) return empty();
+  return ranges_.find_or_make(low, high, [&] { return shared(Range{low, high}, {low, high, true}, where); });
 }
 
 Die Graph::faces(std::span<const Outcome> faces, Span where) {
@@ -130,7 +132,11 @@ Die Graph::pool_of(std::vector<Pool::Group> groups, Span where) {
 Die Graph::pool(std::int64_t count, const Die& die, Span where) {
   if (die->empty()) return empty();
   if (count == 0) return constant(0);
-  if (count > 0) return pool_of({{count, die}}, where);
+  if (count == 1 && die->size == 1) return die;
+  if (count > 0) {
+    return pools_.find_or_make(count, std::bit_cast<std::intptr_t>(die.get()),
+                               [&] { return pool_of({{count, die}}, where); });
+  }
   return pool_of({{apply(Operator::subtract, 0, count, where), negated(die, where)}}, where);
 }
 

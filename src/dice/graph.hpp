@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "base/budget.hpp"
+#include "base/hash.hpp"
 #include "dice/node.hpp"
 
 namespace oddsmith::dice {
@@ -62,6 +64,28 @@ class Graph {
  private:
   struct Store;
 
+  /// The nodes lately made from two numbers. Programs ask for the same few dice and pools over and over, and this is
+  /// quicker than building each recipe to look it up. It holds no handles, so a sweep empties it.
+  class Recent {
+   public:
+    template <class Make>
+    Die find_or_make(std::int64_t a, std::int64_t b, Make make) {
+      Entry& entry = entries_[mix_hash(a, b) % entries_.size()];
+      if (entry.node != nullptr && entry.a == a && entry.b == b) return Die(entry.node);
+      Die die = make();
+      entry = {a, b, die.get()};
+      return die;
+    }
+
+   private:
+    struct Entry {
+      std::int64_t a;
+      std::int64_t b;
+      const Node* node;
+    };
+    std::array<Entry, 32> entries_{};
+  };
+
   Die shared(Recipe recipe, Bounds bounds, Span where, std::int64_t size = 1);
   Die pool_of(std::vector<Pool::Group> groups, Span where);
   template <class Change>
@@ -69,6 +93,8 @@ class Graph {
 
   Budget& budget_;
   std::unique_ptr<Store> store_;
+  Recent ranges_;
+  Recent pools_;
 };
 
 /// The groups of a pool; any other die is one group of one.

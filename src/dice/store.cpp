@@ -148,6 +148,7 @@ void Graph::sweep() {
     node->reset();
   }
   std::erase(nodes, nullptr);
+  ranges_ = pools_ = {};
   store_->memory.resize(store_->memory.bytes() - freed);
   store_->plan_sweep(budget_);
 }

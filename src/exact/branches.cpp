@@ -42,7 +42,6 @@ void Branches<W>::add_die(Die die, const W& weight) {
   if (place == parts_.size()) {
     open_ |= die->open || die->endless;
     if (const auto* solution = Solution<W>::of(**without_constant(die).die)) waiting_bytes_ += solution->memory.bytes();
-    parts_.reserve(most_searched_parts);
     parts_.push_back({std::move(die), {}});
   }
   parts_[place].share += weight;
@@ -83,11 +82,13 @@ Die Branches<W>::finish() {
   }
   std::vector<Die> dice;
   std::vector<W> shares;
+  dice.reserve(parts_.size() + 1);
+  shares.reserve(parts_.size() + 1);
   for (Part& part : parts_) {
     dice.push_back(std::move(part.die));
     shares.push_back(part.share.value() * mixed_.scale());
   }
-  if (Table<W> solved = take_solved(); !solved.empty()) {
+  if (Table<W> solved = numbers_.untouched() && mixed_.untouched() ? Table<W>() : take_solved(); !solved.empty()) {
     shares.push_back(solved.total);
     dice.push_back(engine_.die_of(std::move(solved), where_));
   }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <vector>
 
 #include "exact/engine_over.hpp"
 #include "exact/mixer.hpp"
@@ -41,7 +41,7 @@ class Branches {
   EngineOver<W>& engine_;
   Span where_;
   Accumulator<W> numbers_;
-  std::vector<Part> parts_;                                           ///< Distinct dice that are not in `mixed_` yet.
+  boost::container::small_vector<Part, 12> parts_;                    ///< Distinct dice that are not in `mixed_` yet.
   boost::unordered_flat_map<const dice::Node*, std::size_t> places_;  ///< In `parts_`, once they are many.
   Mixer<W> mixed_;
   std::size_t waiting_bytes_ = 0;

@@ -1,6 +1,7 @@
 // The half of Distribution that is in integers.
 
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 
 #include "exact/big.hpp"
@@ -18,11 +19,22 @@ const exact::Table<Natural>& counts_of(const Distribution& die) {
   return *die.data().counts;
 }
 
-std::string digits(mpz_srcptr number, int base) {
+void check_base(int base) {
   if (base < 2 || base > 36) throw Error(Error::Kind::usage, "the base must be from 2 to 36");
+}
+
+std::string digits(mpz_srcptr number, int base) {
+  check_base(base);
   std::string text(mpz_sizeinbase(number, base) + 2, '\0');
   text.resize(std::strlen(mpz_get_str(text.data(), base, number)));
   return text;
+}
+
+std::string digits(const Natural& number, int base) {
+  if (!number.small()) return digits(exact::GmpView(number), base);
+  check_base(base);
+  char text[64];
+  return {text, std::to_chars(text, std::end(text), number.word(), base).ptr};
 }
 
 Fraction fraction(const mpz_class& numerator, const mpz_class& denominator, int base) {
@@ -32,8 +44,39 @@ Fraction fraction(const mpz_class& numerator, const mpz_class& denominator, int 
   return {digits(value.get_num_mpz_t(), base), digits(value.get_den_mpz_t(), base)};
 }
 
-Fraction fraction(const Natural& numerator, const Natural& denominator, int base) {
-  return fraction(to_gmp(numerator), to_gmp(denominator), base);
+Distribution::Data::Factors factors_of(const Natural& total) {
+  constexpr unsigned long largest_small_prime = 1009;
+  Distribution::Data::Factors factors;
+  mpz_class rest = to_gmp(total);
+  for (unsigned long prime = 2; prime <= largest_small_prime && rest > 1; ++prime) {
+    if (mpz_divisible_ui_p(rest.get_mpz_t(), prime) == 0) continue;
+    factors.powers.emplace_back(prime, mpz_remove(rest.get_mpz_t(), rest.get_mpz_t(), mpz_class(prime).get_mpz_t()));
+  }
+  factors.rest = exact::from_gmp(rest);
+  return factors;
+}
+
+/// The gcd of two long numbers costs more than all the rest of printing a row. A total of dice has only a few small
+/// primes, so trying each of those is enough.
+Natural common_factor(const Natural& count, const Distribution::Data& data) {
+  const Natural& total = data.counts->total;
+  if (total.size() < 4) return gcd(count, total);
+  const auto& [powers, rest] = data.factors.get([&] { return factors_of(total); });
+  Natural common = gcd(count, rest);
+  mpz_class quotient;
+  for (const auto& [prime, most] : powers) {
+    if (mpz_divisible_ui_p(exact::GmpView(count), prime) == 0) continue;
+    const unsigned long times = mpz_remove(quotient.get_mpz_t(), exact::GmpView(count), exact::GmpView(Natural(prime)));
+    common *= exact::power(Natural(prime), std::min(times, most));
+  }
+  return common;
+}
+
+/// A count over the total.
+Fraction share(const Natural& count, const Distribution& die, int base) {
+  if (count.is_zero()) return {};
+  const Natural common = common_factor(count, die.data());
+  return {digits(count / common, base), digits(counts_of(die).total / common, base)};
 }
 
 std::optional<Fraction> in_base(const std::optional<Fraction>& decimal, int base) {
@@ -52,35 +95,34 @@ mpz_class weighted_sum(const exact::Table<Natural>& table) {
 bool Distribution::is_exact() const { return data_->counts != nullptr; }
 
 std::string Distribution::count(std::size_t index, int base) const {
-  return digits(exact::GmpView(counts_of(*this).weights.at(index)), base);
+  return digits(counts_of(*this).weights.at(index), base);
 }
 
-std::string Distribution::total(int base) const { return digits(exact::GmpView(counts_of(*this).total), base); }
+std::string Distribution::total(int base) const { return digits(counts_of(*this).total, base); }
 
 Fraction Distribution::exact_probability(std::size_t index, int base) const {
-  const auto& table = counts_of(*this);
-  return fraction(table.weights.at(index), table.total, base);
+  return share(counts_of(*this).weights.at(index), *this, base);
 }
 
 Fraction Distribution::exact_at_least(std::int64_t outcome, int base) const {
   const auto& table = counts_of(*this);
   Natural sum = data_->above.count;
   for (std::size_t i = table.size(); i-- > 0 && table.outcomes[i] >= outcome;) sum += table.weights[i];
-  return fraction(sum, table.total, base);
+  return share(sum, *this, base);
 }
 
 Fraction Distribution::exact_at_most(std::int64_t outcome, int base) const {
   const auto& table = counts_of(*this);
   Natural sum = data_->below.count;
   for (std::size_t i = 0; i < table.size() && table.outcomes[i] <= outcome; ++i) sum += table.weights[i];
-  return fraction(sum, table.total, base);
+  return share(sum, *this, base);
 }
 
 std::vector<Fraction> Distribution::exact_at_least() const {
   const auto& table = counts_of(*this);
   std::vector<Fraction> tails(table.size());
   Natural sum = data_->above.count;
-  for (std::size_t i = table.size(); i-- > 0;) tails[i] = fraction(sum += table.weights[i], table.total, 10);
+  for (std::size_t i = table.size(); i-- > 0;) tails[i] = share(sum += table.weights[i], *this, 10);
   return tails;
 }
 
@@ -88,7 +130,7 @@ std::vector<Fraction> Distribution::exact_at_most() const {
   const auto& table = counts_of(*this);
   std::vector<Fraction> tails(table.size());
   Natural sum = data_->below.count;
-  for (std::size_t i = 0; i < table.size(); ++i) tails[i] = fraction(sum += table.weights[i], table.total, 10);
+  for (std::size_t i = 0; i < table.size(); ++i) tails[i] = share(sum += table.weights[i], *this, 10);
   return tails;
 }
 

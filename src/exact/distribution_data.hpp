@@ -45,6 +45,12 @@ struct Distribution::Data {
     double mean;
     double sd;
   };
+  /// The total of the counts, with its small primes taken out. There is seldom any rest.
+  struct Factors {
+    std::vector<std::pair<unsigned long, unsigned long>> powers;  ///< Each prime with its exponent.
+    exact::Natural rest;
+  };
+  Lazy<Factors> factors;
   Lazy<std::vector<Probability>> rounded_counts;
   Lazy<std::vector<double>> values;
   Lazy<Moments> moments;

@@ -7,6 +7,7 @@
 #include "exact/distribution_data.hpp"
 #include "exact/endless/endless.hpp"
 #include "exact/engine_over.hpp"
+#include "exact/fair_dice.hpp"
 #include "exact/keep.hpp"
 #include "exact/mixer.hpp"
 #include "exact/moments.hpp"
@@ -21,8 +22,9 @@ using dice::Die;
 using dice::Node;
 
 /// Calls `visit(const Die&)` for each die whose table is needed to solve this node.
-template <class Visit>
+template <class W, class Visit>
 void for_each_need(const Node& node, Visit visit) {
+  if (solves_from_sides<W>(node)) return;
   const auto visit_dice = [&](const Die& pool) { dice::for_each_operand(pool->recipe, visit); };
   if (const auto* keep = node.as<dice::Keep>()) {
     visit_dice(keep->pool);
@@ -48,7 +50,7 @@ void release_operands(const Node& node) {
   constexpr std::size_t bytes_worth_keeping = 1 << 20;
   // A pool's dice serve each keep and each call on it.
   if (node.as<dice::Pool>() || node.as<dice::Keep>() || node.as<dice::Expansion>()) return;
-  for_each_need(node, [](const Die& operand) {
+  for_each_need<W>(node, [](const Die& operand) {
     Solution<W>* const solution = Solution<W>::of(*operand);
     if (solution == nullptr || operand->open || operand->as<dice::Mixture>() || operand->as<dice::Expansion>()) return;
     if (++solution->uses >= operand->handles && solution->memory.bytes() * (operand->depth + 1) > bytes_worth_keeping) {
@@ -77,7 +79,7 @@ void EngineOver<W>::solve(const Node& root) {
   for (const Node* node = &root;;) {
     const std::size_t waited = waiting.size();
     if (!solved(*node)) {
-      for_each_need(*node, [&](const Die& need) {
+      for_each_need<W>(*node, [&](const Die& need) {
         if (solved(*need)) return;
         if (waiting.size() == waited) waiting.reserve(16), waiting.push_back(node);
         waiting.push_back(need.get());
@@ -115,12 +117,12 @@ SharedTable<W> EngineOver<W>::work_out(const Node& node) {
   const Span where = node.where;
   if (const auto* range = node.as<dice::Range>()) return share(Table<W>::uniform(range->low, range->high, budget_));
   if (const auto* faces = node.as<dice::Faces>()) return share(listed<W>(*faces));
-
+  if (solves_from_sides<W>(node)) return share(solve_from_sides<W>(node, budget_));
   if (const std::vector<Summand> terms = summands(node); !terms.empty()) return share(total_of(terms, where));
 
   // Only a kept call can turn out to be empty this late.
   bool hollow = node.empty();
-  for_each_need(node, [&](const Die& need) { hollow |= Solution<W>::of(*need)->table->empty(); });
+  for_each_need<W>(node, [&](const Die& need) { hollow |= Solution<W>::of(*need)->table->empty(); });
 
   if (const auto* binary = node.as<dice::Binary>()) {
     if (hollow) {

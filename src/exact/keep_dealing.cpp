@@ -9,6 +9,9 @@ namespace oddsmith::exact {
 template <class W>
 Table<W> keep_dealing(std::span<const Dice<W>> pool, const Places& places, Budget& budget) {
   Dealer<W> dealer(pool, places.highest_first(), budget);
+  // Any number of a group's dice may take one face, and the weight of each such number is kept.
+  const double dice = std::ranges::max(pool, {}, &Dice<W>::count).count;
+  budget.foresee("keeping these dice", 5 * dice, dice * sizeof(W));
   struct Sums {
     std::int64_t dealt;
     Accumulator<W> kept;

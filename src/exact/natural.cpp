@@ -11,9 +11,6 @@
 namespace oddsmith::exact {
 namespace {
 
-// GMP aborts at 2^31 limbs. This leaves it room for its temporaries.
-constexpr std::size_t most_limbs = std::size_t{1} << 27;
-
 /// The limbs of two numbers, the longer first, as GMP wants them.
 struct Operands {
   Operands(const Natural& a, const Natural& b) : longer(a.limbs(spare[0])), shorter(b.limbs(spare[1])) {
@@ -30,8 +27,10 @@ void carry_into(Natural::Limb* limbs, Natural::Limb carry) {
 
 }  // namespace
 
+void Natural::refuse_size() { refuse({}, "an exact count has more than 2.5 billion digits", "leave out --exact"); }
+
 Natural Natural::uninitialised(std::size_t size) {
-  if (size > most_limbs) refuse({}, "an exact count has more than 2.5 billion digits", "leave out --exact");
+  if (size > most_limbs) refuse_size();
   // An odd capacity fills the allocator's block, and lets a sum grow in place.
   const auto capacity = static_cast<std::uint32_t>((size + 1) | 1);
   auto* block = new (operator new(sizeof(Block) + capacity * sizeof(Limb)))

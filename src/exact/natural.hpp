@@ -16,6 +16,10 @@ class Natural {
  public:
   using Limb = std::uint64_t;
 
+  /// GMP aborts at 2^31 limbs. This leaves it room for its temporaries.
+  static constexpr std::size_t most_limbs = std::size_t{1} << 27;
+  [[noreturn]] static void refuse_size();
+
   Natural() = default;
   explicit Natural(std::uint64_t value) : word_(value << 1) {
     if (value >> 63 != 0) [[unlikely]]

@@ -126,6 +126,29 @@ Table<W> transform(const Table<W>& die, Budget& budget, Change change) {
   return sums.take();
 }
 
+/// Whether the gaps of `coarse` are wider than all of `fine`, as between the fields of a tuple.
+template <class W>
+bool sums_stay_apart(const Table<W>& coarse, const Table<W>& fine) {
+  const auto too_close = [&](Outcome low, Outcome high) { return distance(low, high) <= fine.width(); };
+  return std::ranges::adjacent_find(coarse.outcomes, too_close) == coarse.outcomes.end();
+}
+
+/// Such sums come out in order, and all differ.
+template <class W>
+Table<W> add_apart(const Table<W>& coarse, const Table<W>& fine, Budget& budget) {
+  budget.foresee("this sum", 0, table_bytes<W>(1.0 * coarse.size() * fine.size(), words(coarse.total * fine.total)));
+  Table<W> sum;
+  sum.reserve(coarse.size() * fine.size());
+  for (std::size_t i = 0; i < coarse.size(); ++i) {
+    for (std::size_t j = 0; j < fine.size(); ++j) {
+      sum.append(coarse.outcomes[i] + fine.outcomes[j], coarse.weights[i] * fine.weights[j]);
+    }
+    budget.spend(fine.size() * (4 + product_steps(coarse.total, fine.total)));
+  }
+  sum.recount();
+  return sum;
+}
+
 /// A staircase for outcomes that ascend.
 class Climber {
  public:
@@ -146,6 +169,10 @@ Table<W> operate_pairwise(Operator op, const Table<W>& a, const Table<W>& b, Bud
   const double pairs = 1.0 * a.size() * b.size();
   budget.foresee("this operation on two dice", pairs * product_steps(a.total, b.total) / 2, 0);
   const dice::Bounds bounds = dice::apply(op, dice::Bounds{a.low(), a.high()}, dice::Bounds{b.low(), b.high()});
+  if (op == Operator::add && bounds.known()) {
+    if (sums_stay_apart(a, b)) return add_apart(a, b, budget);
+    if (sums_stay_apart(b, a)) return add_apart(b, a, budget);
+  }
   const std::uint64_t windows = distance(bounds.low, bounds.high) / window_outcomes;
   if ((op == Operator::add || op == Operator::multiply) && bounds.known() && windows > 2 && pairs > window_outcomes &&
       windows < 4 * std::max(a.size(), b.size())) {

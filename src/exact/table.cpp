@@ -36,6 +36,7 @@ void remove_common_factor(Table<Natural>& table, Budget& budget) {
 void foresee_counts(double words, const Budget& budget) {
   constexpr double digits_per_word = 19.27;
   constexpr double digits_per_second = 10'000;
+  if (words > Natural::most_limbs) Natural::refuse_size();
   const double most = digits_per_second * std::max(60.0, budget.limits().seconds);
   if (words * digits_per_word <= most) return;
   refuse({},

@@ -65,6 +65,7 @@ Value count(const Call& call) { return count_in(call, call.arguments[0], call.ar
 
 Value contains(const Call& call) {
   const Value found = count_in(call, call.arguments[1], call.arguments[0]);
+  if (found.is_number()) return Value(found.number() != 0);
   return call.operations.binary(Operator::not_equal, found, Value(0), call.where);
 }
 

@@ -55,7 +55,10 @@ Value Interpreter::invoke(Call& call) {
     deepest_ = std::max(deepest_, position_.depth + 1);
   }
   coerce(call);
-  if (call.function.builtin != nullptr) return perform(call);
+  if (call.function.builtin != nullptr) {
+    return call.expands ? expand(call)
+                        : run_body(call.function, {call.arguments.data(), call.arguments.size()}, call.where);
+  }
   work_ += 4;
   return stack_address() > stack_floor_ ? recall(call) : on_fresh_stack(call);
 }
@@ -63,7 +66,9 @@ Value Interpreter::invoke(Call& call) {
 void Interpreter::coerce(Call& call) {
   for (std::size_t i = 0; i < call.arguments.size(); ++i) {
     Value& argument = call.arguments[i];
-    switch (call.function.parameters[i].type) {
+    const Parameter::Type type = call.function.parameters[i].type;
+    if (type == Parameter::Type::number && argument.is_number()) continue;
+    switch (type) {
       case Parameter::Type::any: break;
       case Parameter::Type::die: argument = operations_.as_dice(argument, call.where); break;
       case Parameter::Type::number:
@@ -149,10 +154,8 @@ Value Interpreter::remembering(const Call& call, Context::Facts& facts) {
 
 Value Interpreter::perform(const Call& call) {
   if (call.expands) return expand(call);
-  const std::span arguments(call.arguments.data(), call.arguments.size());
-  if (call.function.builtin != nullptr) return run_body(call.function, arguments, call.where);
   const Frame frame(*this, call.function, false);
-  Value result = run_body(call.function, arguments, call.where);
+  Value result = run_body(call.function, {call.arguments.data(), call.arguments.size()}, call.where);
   if (!result.is_set()) fail_hopeless_roll(call.where);
   return result;
 }

@@ -25,6 +25,9 @@ class Interpreter::CallBody : public dice::Body {
   bool trace(circuit::Trace& trace, double branches) override;
   void chosen(const dice::Method& method) override;
 
+  /// Lets the branches share a memo with those of the function's previous expansion, if they are the same.
+  void remember_branches();
+
   [[nodiscard]] std::span<const dice::Argument> expanded() const { return {expanded_.data(), expanded_.size()}; }
   [[nodiscard]] const Findings& findings() const { return shared_findings_ ? *shared_findings_ : findings_; }
   /// Whether it is a roll within another expansion of the same call.
@@ -33,6 +36,7 @@ class Interpreter::CallBody : public dice::Body {
  private:
   friend class CapturedBody;
 
+  dice::Branch run_afresh(std::span<const dice::Drawn> drawn, std::size_t changed);
   dice::Branch branch_of(const Value& result);
 
   Interpreter& interpreter_;
@@ -42,6 +46,7 @@ class Interpreter::CallBody : public dice::Body {
   Values arguments_;
   boost::container::small_vector<dice::Argument, 4> expanded_;
   boost::container::small_vector<std::size_t, 4> places_;  ///< Of each expanded argument among the parameters.
+  std::shared_ptr<BranchMemo> memo_;
   Obstacle obstacle_;
   Findings findings_;
   std::shared_ptr<Findings> shared_findings_;

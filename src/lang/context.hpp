@@ -8,6 +8,8 @@
 
 namespace oddsmith::lang {
 
+class BranchMemo;
+
 /// The definitions and settings in force, with all that is known to follow from them. Changing either starts a new
 /// context; calls that were captured keep the old one.
 class Context {
@@ -15,10 +17,11 @@ class Context {
   struct Facts {
     const Effects* effects = nullptr;
     MemoPolicy policy;
-    bool memoised = false;                ///< The memo may hold a call of it...
-    bool memoised_at_depth = false;       ///< ...that depended on the depth left.
-    ShapeId state_shape = unknown_shape;  ///< Of what its states give in endless play.
-    std::uint64_t untraced = 0;           ///< How many of its expansions in a row had to try every branch.
+    bool memoised = false;                           ///< The memo may hold a call of it...
+    bool memoised_at_depth = false;                  ///< ...that depended on the depth left.
+    ShapeId state_shape = unknown_shape;             ///< Of what its states give in endless play.
+    std::uint64_t untraced = 0;                      ///< How many of its expansions in a row had to try every branch.
+    std::shared_ptr<BranchMemo> branches = nullptr;  ///< Of its latest expansion.
   };
 
   Context(const Tree& tree, Budget& budget, Definitions definitions, const Settings& settings)

@@ -63,6 +63,18 @@ void Interpreter::fail_unset(Slot slot, Span where) const {
        names.empty() ? fmt::format("give it one first: {}: 3", name) : suggest(names, "", ""));
 }
 
+void Interpreter::fail_to_test(const Expression& test, const Value& value) const {
+  if (value.is_die()) {
+    fail(test.span, "a condition must be a number, but this is a die, which has not been rolled",
+         "pass the die to a function's :n parameter, as in `function: check ROLL:n { if ROLL > 3 {...} }`, or roll "
+         "it first with `roll R: d6`");
+  }
+  fail(test.span,
+       fmt::format("a condition must be a number, but this is {}",
+                   value.is_sequence() ? "a sequence" : operations_.shapes[value.shape()].describe()),
+       "compare it with something");
+}
+
 void Interpreter::fail_hopeless_roll(Span where) {
   fail(where, "this roll is repeated until a test that can never pass");
 }

@@ -46,6 +46,9 @@ Value Interpreter::join(const Expression& chain, const Expression& operand, cons
   using Kind = Expression::Joint::Kind;
   const Expression::Joint& joint = operand.joint;
   if (joint.kind == Kind::scalar) return operations_.binary(joint.op, left, right, joint.span);
+  if (joint.kind == Kind::at && left.is_plain_number() && right.is_sequence()) {
+    return Operations::item(right, left.number());
+  }
   if (joint.kind == Kind::at) return operations_.at(left, right, settings().highest_first, joint.span);
   return operations_.dice(left, right, chain.span.through(operand.span));
 }

@@ -34,6 +34,7 @@ bool Interpreter::execute(const Block& block, Value& result) {
 bool Interpreter::execute(const Statement& statement, Value& result) {
   switch (statement.kind) {
     case Statement::Kind::assign: {
+      if (statement.value.kind == Expression::Kind::sequence && extend_in_place(statement)) return false;
       Value value = evaluate(statement.value);
       if (value.is_die() && value.die()->depth > longest_chain && value.die()->size == 1 && !value.die()->open) {
         value = Value(operations_.solver.settle(value.die()), value.shape());
@@ -51,18 +52,25 @@ bool Interpreter::execute(const Statement& statement, Value& result) {
   }
 }
 
+/// `S: {S, X}` is how programs build a list, and copying `S` each time would take quadratic time. Gives false, with
+/// nothing done, for any other assignment.
+bool Interpreter::extend_in_place(const Statement& assignment) {
+  constexpr std::size_t shortest = 32;
+  const std::span<const Expression> parts = assignment.value.operands;
+  if (parts.empty() || parts[0].kind != Expression::Kind::variable || parts[0].index != assignment.slot) return false;
+  const Value& list = variables_[assignment.slot];
+  if (!list.is_sequence() || list.item_count() < shortest || !list.sequence().can_change()) return false;
+  ItemList more;
+  ShapeId shape = Shapes::of(list);
+  for (const Expression& part : parts.subspan(1)) append(part, more, shape);
+  variables_[assignment.slot].extend({more.data(), more.size()}, Shapes::settle(shape), budget_);
+  return true;
+}
+
 bool Interpreter::passes(const Expression& test) {
   const Value value = evaluate(test);
-  if (value.is_plain_number()) return value.number() != 0;
-  if (value.is_die()) {
-    fail(test.span, "a condition must be a number, but this is a die, which has not been rolled",
-         "pass the die to a function's :n parameter, as in `function: check ROLL:n { if ROLL > 3 {...} }`, or roll "
-         "it first with `roll R: d6`");
-  }
-  fail(test.span,
-       fmt::format("a condition must be a number, but this is {}",
-                   value.is_sequence() ? "a sequence" : operations_.shapes[value.shape()].describe()),
-       "compare it with something");
+  if (!value.is_plain_number()) fail_to_test(test, value);
+  return value.number() != 0;
 }
 
 bool Interpreter::execute_loop(const Statement& loop, Value& result) {

@@ -1,3 +1,4 @@
+#include "lang/branch_memo.hpp"
 #include "lang/call_body.hpp"
 
 namespace oddsmith::lang {
@@ -53,7 +54,43 @@ Interpreter::CallBody::CallBody(Interpreter& interpreter, const Call& call, Posi
   }
 }
 
+void Interpreter::CallBody::remember_branches() {
+  const Function& function = call_.function;
+  if (!interpreter_.options_.memoise || function.builtin != nullptr || function.has_roll) return;
+  if (expanded_.size() > BranchMemo::most_arguments) return;
+  if (std::ranges::count(expanded_, Reading::roll, &dice::Argument::reading) != 0) return;
+  Context::Facts& facts = interpreter_.context_->facts(function);
+  if (facts.effects->carries || facts.effects->recursive) return;
+
+  Values surroundings = arguments_;
+  for (const std::size_t place : places_) surroundings[place] = Value(0, arguments_[place].shape());
+  for (const std::size_t place : places_) surroundings.emplace_back(place);
+  for (const Slot slot : facts.effects->reads) surroundings.push_back(interpreter_.variables_[slot]);
+  const std::span<const Value> all(surroundings.data(), surroundings.size());
+  if (!facts.branches || !facts.branches->serves(all)) {
+    facts.branches = std::make_shared<BranchMemo>(all, interpreter_.budget_);
+  } else if (facts.branches->height <= interpreter_.settings().function_depth - interpreter_.position_.depth) {
+    memo_ = facts.branches;
+  }
+}
+
 dice::Branch Interpreter::CallBody::run(std::span<const dice::Drawn> drawn, std::size_t changed) {
+  if (!memo_) return run_afresh(drawn, changed);
+  const std::int64_t depth = interpreter_.position_.depth;
+  if (const Outcome* number = memo_->find(drawn)) {
+    interpreter_.deepest_ = std::max(interpreter_.deepest_, depth + memo_->height);
+    return branch_of(Value(*number));
+  }
+  const std::uint64_t depth_uses = interpreter_.depth_uses_;
+  dice::Branch branch = run_afresh(drawn, drawn.size());
+  if (!branch.die && !branch.dropped && findings().shape == number_shape && interpreter_.depth_uses_ == depth_uses) {
+    memo_->height = std::max(memo_->height, interpreter_.deepest_ - depth);
+    memo_->store(drawn, branch.number);
+  }
+  return branch;
+}
+
+dice::Branch Interpreter::CallBody::run_afresh(std::span<const dice::Drawn> drawn, std::size_t changed) {
   const Function& function = call_.function;
   if (function.owner != nullptr && frame_ != nullptr) frame_->reset();
   for (std::size_t i = 0; i < changed; ++i) {
@@ -122,6 +159,7 @@ Value Interpreter::expand(const Call& call) {
     die = only.dropped ? graph.empty() : only.die ? graph.pool(1, only.die, call.where) : graph.constant(only.number);
   } else {
     work_ += MemoPolicy::least_work;
+    body.remember_branches();
     die = operations_.solver.expand(expanded, body, settings().highest_first, call.where);
   }
   if (call.function.until != nullptr && !body.findings().passed_until) fail_hopeless_roll(call.where);

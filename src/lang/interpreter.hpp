@@ -85,6 +85,7 @@ class Interpreter {
   bool execute(const Block& block, Value& result);
   bool execute(const Statement& statement, Value& result);
   bool execute_loop(const Statement& loop, Value& result);
+  bool extend_in_place(const Statement& assignment);
   bool passes(const Expression& test);
 
   // call.cpp
@@ -126,6 +127,7 @@ class Interpreter {
 
   // errors.cpp
   [[noreturn]] void fail_unset(Slot slot, Span where) const;
+  [[noreturn]] void fail_to_test(const Expression& test, const Value& value) const;
   [[noreturn]] static void fail_hopeless_roll(Span where);
   [[noreturn]] void fail_unknown_function(const Expression& site) const;
 

@@ -146,6 +146,9 @@ Value Operations::die(const Value& faces, Span where) {
 }
 
 Value Operations::dice(const Value& count, const Value& faces, Span where) {
+  if (count.is_plain_number() && faces.is_plain_number() && faces.number() > 0) {
+    return Value(graph.pool(count.number(), graph.range(1, faces.number(), where), where));
+  }
   Value one = die(faces, where);
   const ShapeId shape = one.shape();
   const bool rolled_count = count.is_die() && shapes[count.shape()].is_number();
@@ -177,9 +180,7 @@ Value Operations::at(const Value& places, const Value& whole, bool highest_first
   }
   if (whole.is_sequence()) {
     const auto items = whole.items();
-    if (wanted.size() == 1) {
-      return within(wanted[0], std::ssize(items)) ? Value(items[wanted[0] - 1], whole.shape()) : Value(0);
-    }
+    if (wanted.size() == 1) return item(whole, wanted[0]);
     ItemList picked;
     for (const Outcome place : wanted) {
       if (within(place, std::ssize(items))) picked.push_back(items[place - 1]);

@@ -32,6 +32,11 @@ class Operations {
   Value dice(const Value& count, const Value& faces, Span where);
   /// `PLACES @ WHOLE`
   Value at(const Value& places, const Value& whole, bool highest_first, Span where);
+  /// The item at a place of a sequence, counted from 1, or else 0.
+  static Value item(const Value& sequence, Outcome place) {
+    const auto items = sequence.items();
+    return place >= 1 && place <= std::ssize(items) ? Value(items[place - 1], sequence.shape()) : Value(0);
+  }
 
   /// The tuple of these values, which is a die if any of them is. Its fields are named as in `tree.tuples[names]`.
   Value tuple(const Tree& tree, std::uint32_t names, std::span<const Value> values, Span where);

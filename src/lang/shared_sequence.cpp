@@ -76,25 +76,36 @@ SharedSequence::Pointer SharedSequence::without(std::span<const Outcome> taken, 
   SharedSequence* const deck = deck_ ? deck_.get() : size() >= smallest_deck ? this : nullptr;
   ItemList stored = deck == this ? ItemList() : stored_;
   if (deck != nullptr) deck->die(graph, where);
-  for (const Outcome card : taken) {
+  for (auto card = taken.begin(); card != taken.end();) {
     budget.spend(5 + stored.size() / 4);
     if (deck == nullptr) {
-      if (const auto found = std::ranges::find(stored, card); found != stored.end()) stored.erase(found);
-    } else if (const auto like = std::ranges::equal_range(stored, card); std::ssize(like) < deck->copies_of(card)) {
-      stored.insert(like.end(), card);
+      if (const auto found = std::ranges::find(stored, *card++); found != stored.end()) stored.erase(found);
+      continue;
     }
+    const auto end = std::find_if(card, taken.end(), [&](Outcome other) { return other != *card; });
+    const auto like = std::ranges::equal_range(stored, *card);
+    stored.insert(like.end(), std::min(end - card, deck->copies_of(*card) - std::ssize(like)), *card);
+    card = end;
   }
   Pointer rest(new SharedSequence(std::move(stored), budget));
   rest->deck_ = deck;
   return rest;
 }
 
-bool SharedSequence::overwrite(std::span<const Outcome> items) {
-  if (references_ != 1 || deck_ || stored_.size() != items.size()) return false;
+void SharedSequence::overwrite(std::span<const Outcome> items) {
   std::ranges::copy(items, stored_.begin());
   hash_ = 0;
   die_ = {};
-  return true;
+}
+
+void SharedSequence::extend(std::span<const Outcome> more) {
+  if (const std::size_t size = stored_.size() + more.size(); size > stored_.capacity()) {
+    memory_.resize((size + size / 2) * sizeof(Outcome));
+    stored_.reserve(size + size / 2);
+  }
+  stored_.insert(stored_.end(), more.begin(), more.end());
+  hash_ = 0;
+  die_ = {};
 }
 
 std::size_t SharedSequence::hash() {

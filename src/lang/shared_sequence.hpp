@@ -10,7 +10,7 @@
 namespace oddsmith::lang {
 
 using dice::Outcome;
-using ItemList = boost::container::small_vector<Outcome, 8>;
+using ItemList = boost::container::small_vector<Outcome, 10>;
 
 /// The items of a sequence, shared by all the values that hold it.
 ///
@@ -32,8 +32,11 @@ class SharedSequence {
   /// These items, less the first that equals each of `taken`.
   Pointer without(std::span<const Outcome> taken, dice::Graph& graph, Span where);
 
-  /// Takes other items of the same number, if nothing else refers to it. Returns whether it did.
-  bool overwrite(std::span<const Outcome> items);
+  /// Whether the two members below may be called, as only one value refers to it.
+  [[nodiscard]] bool can_change() const { return references_ == 1 && !deck_; }
+  /// Takes other items of the same number.
+  void overwrite(std::span<const Outcome> items);
+  void extend(std::span<const Outcome> more);
 
   [[nodiscard]] std::size_t hash();
   /// What is left of a deck equals only what is left of an equal deck.

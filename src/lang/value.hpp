@@ -51,8 +51,11 @@ class Value {
   [[nodiscard]] std::size_t item_count() const { return is_number() ? 1 : sequence_->size(); }
   [[nodiscard]] SharedSequence& sequence() const { return *sequence_; }
 
-  /// Becomes this sequence, in the same storage if nothing else refers to it.
+  // These keep the same storage if nothing else refers to it.
+  /// Becomes this sequence.
   void assign(std::span<const Outcome> items, ShapeId shape, Budget& budget);
+  /// Adds items to the end of a sequence.
+  void extend(std::span<const Outcome> more, ShapeId shape, Budget& budget);
 
   [[nodiscard]] std::size_t hash() const {
     return kind_ <= Kind::number ? number_ : is_die() ? die_->hash : sequence_->hash();

@@ -143,7 +143,7 @@ class Parser {
 
   Expression signed_term() {
     scanner_.skip_blanks();
-    if (++depth_ > deepest_nesting) {
+    if (depth_++ > deepest_nesting) {
       refuse(scanner_.ahead(), fmt::format("this is nested more than {} deep", deepest_nesting));
     }
     Expression result = scanner_.take("+") ? signed_term() : negation_or_power();

@@ -30,6 +30,17 @@ constexpr auto spaces =
 
 }  // namespace
 
+std::string_view trimmed(std::string_view text) {
+  for (std::size_t size = 0; size != text.size();) {
+    size = text.size();
+    for (const std::string_view space : spaces) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
 char Scanner::peek() const { return at_ < text_.size() ? lower_case(text_[at_]) : '\0'; }
 
 bool Scanner::take(std::string_view word) {

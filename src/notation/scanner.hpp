@@ -52,4 +52,7 @@ class Scanner {
 
 std::string_view symbol_of(Operator op);
 
+/// The text without the spaces, line ends and byte-order marks around it.
+std::string_view trimmed(std::string_view text);
+
 }  // namespace oddsmith::notation

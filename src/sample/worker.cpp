@@ -12,7 +12,7 @@ namespace {
 
 constexpr double most_dice_in_a_trial = 1e10;
 constexpr std::size_t most_cached_bytes = 512 << 20;
-constexpr std::size_t bytes_per_count = 64;
+constexpr std::size_t bytes_per_count = 32;
 
 /// Runs `work`, and gives a fault that has no place that of the die.
 template <class Work>
@@ -34,7 +34,7 @@ Worker::Worker(std::span<const FrontEnd> front_ends, const Seed& seed, Budget& b
         refuse({}, fmt::format("each trial would roll at least {} dice, and the most is {}", format_count(found.dice),
                                format_count(most_dice_in_a_trial)));
       });
-      tallies_.push_back({seeds.draw_seed(), found.reach, {}, {}});
+      tallies_.push_back({seeds.draw_seed(), found.reach, exact::Accumulator<exact::Natural>(counting_)});
     }
   }
 }
@@ -61,49 +61,57 @@ void Worker::roll(TrialRange trials) {
 
   const TrialRange block = block_of(trials.first);
   auto tally = tallies_.begin();
-  std::size_t counts = 0;
+  std::size_t bytes = counting_.used_bytes();
   for (std::size_t i = 0; i < worlds_.size(); ++i) {
     Roller& roller = worlds_[i]->roller;
     for (const dice::Die& die : model(i).dice) {
       tally->in_block.clear();
-      if (!die->empty()) {
+      if (!die->empty() && tally->numbered.block != block) {
         roller.restart(tally->seed, block.first);
         const Sink note = [&](Outcome outcome, std::uint64_t times) { tally->in_block.emplace_back(outcome, times); };
         at_die(front_ends_[i].source, die, [&] { roller.count(*die, block.count, note); });
-        if (trials != block) keep_part(*tally, block, trials);
+        if (trials != block) number_trials(*tally, block);
       }
-      counts += tally->before.size() + tally->in_block.size();
+      if (tally->numbered.block == block) keep_part(*tally, trials);
+      if (trials.first == block.first || trials.end() == block.end()) tally->numbered = {};
+      bytes += bytes_per_count * (tally->in_block.size() + tally->numbered.trials.size());
       ++tally;
     }
   }
-  memory_.resize(bytes_per_count * counts);
+  memory_.resize(bytes);
   for (Tally& each : tallies_) {
-    for (const auto& [outcome, times] : each.in_block) each.before[outcome] += times;
+    for (const auto& [outcome, times] : each.in_block) each.before.add(outcome, exact::Natural(times));
   }
 }
 
 /// A block is rolled as counts. Independent trials are as likely to come in one order as in any other, so a shuffle
 /// gives each its number.
-void Worker::keep_part(Tally& tally, TrialRange block, TrialRange part) {
-  auto& counts = tally.in_block;
+void Worker::number_trials(Tally& tally, TrialRange block) {
+  auto& [numbered, counts, trials] = tally.numbered = {block, std::move(tally.in_block), {}};
   std::ranges::sort(counts);
-  std::vector<std::uint32_t> trials;
   trials.reserve(block.count);
   for (std::uint32_t i = 0; i < counts.size(); ++i) trials.insert(trials.end(), std::exchange(counts[i].second, 0), i);
   Rng rng(tally.seed, block.first + 1);  // No block starts at an odd number.
   oddsmith::shuffle(trials, rng);
-  for (const std::uint32_t i : std::span(trials).subspan(part.first - block.first, part.count)) ++counts[i].second;
-  std::erase_if(counts, [](const auto& count) { return count.second == 0; });
+}
+
+void Worker::keep_part(Tally& tally, TrialRange part) {
+  auto& [block, counts, trials] = tally.numbered;
+  const auto taken = std::span(trials).subspan(part.first - block.first, part.count);
+  for (const std::uint32_t i : taken) ++counts[i].second;
+  tally.in_block.clear();
+  for (auto& [outcome, times] : counts) {
+    if (times != 0) tally.in_block.emplace_back(outcome, std::exchange(times, 0));
+  }
 }
 
 void Worker::hand_over(std::vector<Counts>& counts) {
   counts.resize(tallies_.size());
   for (std::size_t i = 0; i < tallies_.size(); ++i) {
-    std::vector<std::pair<Outcome, std::uint64_t>> sorted(tallies_[i].before.begin(), tallies_[i].before.end());
-    tallies_[i].before = {};
-    std::ranges::sort(sorted);
-    Counts mine{.outcomes = {}, .counts = {}, .reach = tallies_[i].reach};
-    for (const auto& [outcome, count] : sorted) mine.outcomes.push_back(outcome), mine.counts.push_back(count);
+    exact::Table<exact::Natural> table = tallies_[i].before.take();
+    Counts mine{.outcomes = std::move(table.outcomes), .counts = {}, .reach = tallies_[i].reach};
+    mine.counts.reserve(table.weights.size());
+    for (const exact::Natural& count : table.weights) mine.counts.push_back(count.word());
     counts[i].merge(mine);
   }
   memory_.resize(0);

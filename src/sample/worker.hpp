@@ -1,10 +1,10 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "exact/accumulator.hpp"
 #include "sample/roller.hpp"
 #include "sample/simulator.hpp"
 
@@ -34,22 +34,35 @@ class Worker {
     std::unique_ptr<Model> model;
   };
 
+  using BlockCounts = std::vector<std::pair<Outcome, std::uint64_t>>;
+
+  /// A block whose trials have their numbers.
+  struct Numbered {
+    TrialRange block;
+    BlockCounts counts;                 ///< Ascending.
+    std::vector<std::uint32_t> trials;  ///< The place in `counts` of each.
+  };
+
   /// The counts of one die.
   struct Tally {
     Seed seed;
     Reach reach;
-    std::vector<std::pair<Outcome, std::uint64_t>> in_block;
-    boost::unordered_flat_map<Outcome, std::uint64_t> before;
+    exact::Accumulator<exact::Natural> before;
+    BlockCounts in_block = {};
+    Numbered numbered = {};  ///< Kept while short runs, one after another, each take a part of the block.
   };
 
   void build();
-  static void keep_part(Tally& tally, TrialRange block, TrialRange part);
+  static void number_trials(Tally& tally, TrialRange block);
+  static void keep_part(Tally& tally, TrialRange part);
 
   std::span<const FrontEnd> front_ends_;
   Budget& budget_;
   Settings settings_;
   std::vector<std::unique_ptr<World>> worlds_;
   std::size_t bytes_when_built_ = 0;  ///< In use by the whole run, apart from this worker's counts.
+  /// For the tallies. It never throws, so that a block is counted whole or not at all.
+  Budget counting_{{.seconds = Limits::no_time_limit, .bytes = Limits::no_memory_limit, .watcher = nullptr}};
   std::vector<Tally> tallies_;
   Reservation memory_;
 };

@@ -1,5 +1,6 @@
 // Turns the nodes that a root can reach into the vertices of a chain.
 
+#include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "exact/chain/chain.hpp"
@@ -60,6 +61,8 @@ class Chain<W>::Explorer {
   }
 
  private:
+  using Shares = boost::container::small_vector<Chance<W>, 16>;
+
   /// A filtered vertex stands for the node given that it is not rejected. Only a roll's own mixtures can reject.
   Vertex vertex_of(const Die& node, bool filtered) {
     if (const Die* unfiltered = with_rejections(*node)) return vertex_of(*unfiltered, true);
@@ -92,12 +95,11 @@ class Chain<W>::Explorer {
     return split->high() == dice::rejected_outcome ? Chance<W>() : chance_of(split->weights.back(), split->total);
   }
 
-  std::vector<Chance<W>> shares_of(const Die& node, const dice::Mixture& mixture, bool filtered) {
+  Shares shares_of(const Die& node, const dice::Mixture& mixture, bool filtered) {
     const std::vector<W>& weights = Solution<W>::of(*node)->shares;
     W total;
     for (const W& weight : weights) total += weight;
-    std::vector<Chance<W>> shares;
-    shares.reserve(weights.size());
+    Shares shares;
     for (std::size_t i = 0; i < weights.size(); ++i) {
       shares.push_back(chance_of(weights[i], total));
       if (filtered) shares.back() = shares.back() * acceptance(mixture.parts[i]);
@@ -116,7 +118,7 @@ class Chain<W>::Explorer {
       return counting_steps_ ? graph_.constant(1) : Die();
     }
     if (const auto* mixture = as_branching(*node)) {
-      const std::vector<Chance<W>> shares = shares_of(node, *mixture, filtered);
+      const Shares shares = shares_of(node, *mixture, filtered);
       for (std::size_t i = 0; i < shares.size(); ++i) {
         if (shares[i].is_zero()) continue;
         const Vertex to = vertex_of(mixture->parts[i], filtered);

@@ -9,14 +9,14 @@ Flow<W>::Flow(const Network<W>& network, Budget& budget)
     : network_(network),
       budget_(budget),
       components_(network),
-      cyclic_(components_.size()),
+      lone_(components_.size()),
       eliminations_(components_.size()),
       inflow_(network.size()),
       waiting_(components_.size() / 64 + 1) {
   for (Vertex vertex = 0; vertex < network.size(); ++vertex) {
     const std::uint32_t component = components_.of(vertex);
     const auto stays = [&](const auto& edge) { return components_.of(edge.to) == component; };
-    cyclic_[component] = std::ranges::any_of(network.edges(vertex), stays);
+    lone_[component] = std::ranges::any_of(network.edges(vertex), stays) ? cyclic : vertex;
   }
 }
 

@@ -34,17 +34,11 @@ class Flow {
       // A component's bit stays set while it pours, so that its word is not queued again.
       for (std::uint64_t& word = waiting_[index]; word != 0; word &= word - 1) {
         const std::uint32_t component = 64 * index + std::countr_zero(word);
-        const bool cyclic = cyclic_[component];
-        if (cyclic && !circulate(component)) continue;
-        for (const Vertex vertex : components_[component]) {
-          Chance<W>& visits = inflow_[vertex];
-          const auto edges = network_.edges(vertex);
-          budget_.spend((1 + edges.size()) * steps_of(visits));
-          for (const auto& edge : edges) {
-            if (!cyclic || components_.of(edge.to) != component) pour(edge.to, visits, edge.chance);
-          }
-          visit(vertex, visits);
-          visits = {};
+        if (const Vertex lone = lone_[component]; lone != cyclic) [[likely]] {
+          pass(lone, visit, [](Vertex) { return true; });
+        } else if (circulate(component)) {
+          const auto leaves = [&](Vertex to) { return components_.of(to) != component; };
+          for (const Vertex vertex : components_[component]) pass(vertex, visit, leaves);
         }
       }
     }
@@ -55,6 +49,19 @@ class Flow {
   [[nodiscard]] const Components& components() const { return components_; }
 
  private:
+  static constexpr Vertex cyclic = -1;
+
+  template <class Visit, class Follows>
+  void pass(Vertex vertex, Visit& visit, Follows follows) {
+    const Chance<W> visits = std::exchange(inflow_[vertex], {});
+    const auto edges = network_.edges(vertex);
+    budget_.spend((1 + edges.size()) * steps_of(visits));
+    for (const auto& edge : edges) {
+      if (follows(edge.to)) pour(edge.to, visits, edge.chance);
+    }
+    visit(vertex, visits);
+  }
+
   void enqueue(std::uint32_t word);
   /// Turns what flows into a component into the visits to its members. Gives false if it is trapped there instead.
   bool circulate(std::uint32_t component);
@@ -62,7 +69,7 @@ class Flow {
   const Network<W>& network_;
   Budget& budget_;
   Components components_;
-  std::vector<std::uint8_t> cyclic_;
+  std::vector<Vertex> lone_;  ///< The one vertex of each component, unless that is `cyclic`.
   std::vector<std::unique_ptr<Elimination<W>>> eliminations_;
   std::vector<Chance<W>> inflow_;
   std::vector<Chance<W>> circulating_;

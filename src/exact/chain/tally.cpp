@@ -36,7 +36,9 @@ class Chain<W>::Tally {
     if (std::ranges::any_of(chain_.visits_, [&](const Visits& visit) { return chain_.is_toll(visit.vertex); })) {
       sweep(tolerance);
     } else {
-      for (const Visits& visit : chain_.visits_) pass_on(0, visit.vertex, visit.mean);
+      for (const auto& [vertex, visits] : chain_.visits_) {
+        if (chain_.is_exit(vertex)) pass_on(0, vertex, visits);
+      }
     }
     return parts_.finished(table_of<W>(result_), window_, error_);
   }
@@ -51,6 +53,7 @@ class Chain<W>::Tally {
     /// A sum that leaves it at or beyond these can only end beyond the window.
     Wide floor = 0;
     Wide ceiling = 0;
+    std::optional<Vertex> next;
     bool known = false;  ///< What an endless die adds must be worked out for each sum.
   };
 
@@ -112,7 +115,7 @@ class Chain<W>::Tally {
       arrivals.clear();
       spare_ = std::move(taken);
       flow.drain([&](Vertex vertex, const Chance<W>& visits) {
-        if (vertex < stops_.size()) pass_on(sum, vertex, visits);
+        if (vertex < stops_.size() && chain_.stations_[vertex].adds) pass_on(sum, vertex, visits);
       });
       const std::size_t digits = heap_bytes(denominators_.back());
       memory_.resize((128 + 2 * digits) * result_.size() + (64 + digits) * held_ + digits * denominators_.size());
@@ -162,7 +165,8 @@ class Chain<W>::Tally {
 
   void learn(Stop& stop, Outcome sum, Vertex vertex, const Chance<W>& visits) {
     const dice::Die& adds = chain_.stations_[vertex].adds;
-    const Window rest = chain_.is_exit(vertex) ? Window{0, 0} : chain_.reaches_[chain_.after_toll(vertex)];
+    if (chain_.is_toll(vertex)) stop.next = chain_.after_toll(vertex);
+    const Window rest = stop.next ? chain_.reaches_[*stop.next] : Window{0, 0};
     const Window open = window_.less(rest).clamped({-0x1p100L, 0x1p100L});
     stop.floor = static_cast<Wide>(open.low);
     stop.ceiling = static_cast<Wide>(open.high);
@@ -175,10 +179,9 @@ class Chain<W>::Tally {
 
   /// Takes what reached a vertex with this sum on to the sums that the vertex makes of it.
   void pass_on(Outcome sum, Vertex vertex, const Chance<W>& visits) {
-    if (!chain_.stations_[vertex].adds) return;
     Stop& stop = stops_[vertex];
     if (!stop.known) learn(stop, sum, vertex, visits);
-    const bool ends = chain_.is_exit(vertex);
+    const bool ends = !stop.next;
     chain_.budget_.spend(stop.additions.size() * (10 + steps_of(visits)));
     for (const auto& [added, chance] : stop.additions) {
       if (added == 0 && !ends) continue;
@@ -187,7 +190,7 @@ class Chain<W>::Tally {
       } else if (const Outcome total = dice::apply(Operator::add, sum, added, chain_.where_); ends) {
         settle(total, visits * chance);
       } else {
-        waiting_at(total).emplace_back(chain_.after_toll(vertex), denominators_.size() - 1, visits * chance);
+        waiting_at(total).emplace_back(*stop.next, denominators_.size() - 1, visits * chance);
         ++held_;
       }
     }
@@ -197,7 +200,10 @@ class Chain<W>::Tally {
 
   /// Most tolls of a level lead to the same next one, which takes over the storage of the last.
   std::vector<Arrival>& waiting_at(Outcome sum) {
-    if (latest_ != waiting_.end() && latest_->first == sum) return latest_->second;
+    return latest_ != waiting_.end() && latest_->first == sum ? latest_->second : find_waiting(sum);
+  }
+
+  std::vector<Arrival>& find_waiting(Outcome sum) {
     latest_ = waiting_.lower_bound(sum);
     if (latest_ != waiting_.end() && latest_->first == sum) return latest_->second;
     if (spare_.empty()) return (latest_ = waiting_.try_emplace(latest_, sum))->second;

@@ -54,7 +54,7 @@ bool is_literal(const Expression& item) {
 }  // namespace
 
 Parser::Nesting::Nesting(Parser& parser) : parser_(parser) {
-  if (parser.nesting_ == deepest_nesting) {
+  if (parser.nesting_ > deepest_nesting) {  // The outermost expression is a level too.
     refuse(parser.peek().span, fmt::format("brackets and blocks are nested more than {} deep", deepest_nesting),
            "give the inner parts names of their own");
   }

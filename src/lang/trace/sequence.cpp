@@ -293,7 +293,7 @@ std::optional<Items> Sequence::faces() const {
     }
   }
   if (!addable_) return std::nullopt;
-  if (are_few && values.size() <= std::min<std::size_t>(most_cases, 16 * items_.size())) {
+  if (are_few && values.size() <= std::min<std::size_t>(4 * most_cases, 32 * items_.size())) {
     Items items;
     for (const Outcome value : values) {
       const Id face = circuit_.constant(value);
