@@ -31,7 +31,7 @@ Error::Kind error_of(const std::function<void()>& work) {
   try {
     work();
   } catch (const Fault& fault) {
-    EXPECT_TRUE(fault.span.known()) << fault.what();
+    EXPECT_EQ(fault.span.known(), fault.kind != Error::Kind::cancelled) << fault.what();
     return fault.kind;
   }
   ADD_FAILURE() << "nothing was thrown";

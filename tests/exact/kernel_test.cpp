@@ -222,5 +222,45 @@ TEST(Keep, AllMethodsAgreeOnLargerPools) {
   });
 }
 
+template <class W>
+Dice<W> fair_dice(std::int64_t count, Outcome low, Outcome high) {
+  Budget budget;
+  return {count, std::make_shared<const Table<W>>(Table<W>::uniform(low, high, budget)), {}};
+}
+
+TEST(Keep, FairDiceBySeriesAgreeWithDealing) {
+  for_all([] {
+    Budget budget;
+    const Dice<Natural> dice = fair_dice<Natural>(pick(12, 30), pick(-3, 1), pick(14, 24));
+    const std::int64_t kept = pick(8, 11);
+    const dice::Keep::Run run{pick(0, 1) * (dice.count - kept), kept, 1};
+    const Places places({&run, 1}, dice.count, {});
+    return AssertionResult(keep_leading(dice, places, budget).weights ==
+                           keep_dealing<Natural>({&dice, 1}, places, budget).weights);
+  });
+}
+
+TEST(Keep, UnlikeDiceAgreeWithDealingInEveryKindOfNumber) {
+  Budget budget;
+  // The weights fit 128 bits and a double, or only a double, or neither; and the last dice have many faces.
+  for (const auto& [count, sides] : {std::pair{4, 12}, {20, 12}, {200, 8}, {3, 70}}) {
+    const auto pool_of = [&]<class W>(W) {
+      return std::vector{fair_dice<W>(count, 1, sides), fair_dice<W>(count, 2, 5), fair_dice<W>(2, -1, 7)};
+    };
+    for (const std::int64_t first : {0, 2 * count - 2}) {
+      const dice::Keep::Run run{first, 4, 1};
+      const Places places({&run, 1}, 2 * count + 2, {});
+      const Table<Natural> expected = keep_dealing<Natural>(pool_of(Natural()), places, budget);
+      EXPECT_EQ(keep_unlike<Natural>(pool_of(Natural()), places, budget).weights, expected.weights) << count;
+      const Table<Real> rounded = keep_unlike<Real>(pool_of(Real()), places, budget);
+      ASSERT_EQ(rounded.outcomes, expected.outcomes) << count;
+      for (std::size_t i = 0; i < rounded.size(); ++i) {
+        const Real chance = rounded.weights[i] / rounded.total;
+        EXPECT_NEAR((chance / ratio(expected.weights[i], expected.total)).value(), 1, 1e-12) << count;
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace oddsmith::exact::testing

@@ -142,6 +142,35 @@ TEST(Speed, GivesTheSameBitsOnAnyNumberOfThreads) {
   EXPECT_THAT(explanation(pools, options), HasSubstr("compiled"));
 }
 
+TEST(Speed, TriesOneRollForEachSizeOfSets) {
+  for (const char* dice :
+       {"6d6", "7d3", "2d9", "[draw 7 from {1..5:3}]", "[draw 11 from {1..4:3}]", "5d{1, 1, 2, 3}"}) {
+    for (const char* body :
+         {"result: [largest set in R] * 10 + [sets of 2 in R] + #R", "result: [sets of 2 in R] + 1@R",
+          "result: [largest set in R] + [peek]", "require [sets of 2 in R] result: d[largest set in R]"}) {
+      const std::string program =
+          std::string("function: peek { result: 1@R } function: f R:s {") + body + "} output [f " + dice + "]";
+      EXPECT_NE(answer(program, plain), "an error") << program;
+      EXPECT_EQ(answer(program, {.exact = true}), answer(program, plain)) << program;
+    }
+  }
+  EXPECT_NEAR(*run("output [largest set in 23d365] > 1").outputs[0].mean(), 0.5072972343239854, 1e-12);
+}
+
+TEST(Speed, RemembersBranchesOnlyWhileTheirSurroundingsHold) {
+  const std::string functions = R"(
+    function: deep N:n { if N <= 0 { result: CAP } result: [deep N - 1] }
+    function: next X:n and R:n { if R = 1 { result: [deep X] - 1 } if R = 2 { result: d2 } result: (X + R) % CAP }
+    function: nested X:d by N:n { if N = 0 { result: [next X and d4] } result: [nested X by N - 1] }
+    X: d3 CAP: 7 )";
+  for (const char* turn : {"X: [next X and d4]", "X: [next d4 and X]", "X: [next X and I % 5] + [next 2 and X] / 9",
+                           "CAP: 5 + I / 4 X: [next X and d4]", "X: [nested X by I % 6]"}) {
+    const std::string program = functions + "loop I over {1..12} { " + turn + " } output X";
+    EXPECT_NE(answer(program, plain), "an error") << turn;
+    EXPECT_EQ(answer(program, {.exact = true}), answer(program, plain)) << turn;
+  }
+}
+
 TEST(Explain, NamesTheLineThatForcesEnumeration) {
   const std::string notes = explanation("LAST: 0 function: f R:s {\n X: LAST\n LAST: 1@R result: X }\noutput [f 5d6]");
   EXPECT_THAT(notes, HasSubstr("4: [f _] has 252 rolls: the function was run on each"));

@@ -33,6 +33,14 @@ Distribution::Data::Whole whole_of(const Moments& moments) {
   return whole;
 }
 
+/// How far from its mean a gamma distribution has `tail` left, about. It is a bell curve where the closed end is far
+/// away, and falls off at a steady rate, as waiting times do, where that end is near.
+double likely_width(double variance, double to_closed_end, const Real& tail) {
+  const double bell = std::sqrt(-2 * tail.log() * variance);
+  const double skew = to_closed_end > 0 ? -0.95 * tail.log() * variance / to_closed_end : 0;
+  return 8 + bell + std::clamp(skew, 0.1 * bell, 4 * bell);
+}
+
 /// By what factor to widen a window that reaches `width` from its centre, for less than `tail` to lie beyond it. Most
 /// tails fall off at a steady rate, which shows in the last quarter of the way. `edge` is the first or the last place.
 template <class W>
@@ -81,12 +89,14 @@ auto Endless<W>::spread(const Die& die, const Window& window, const Real& tail) 
   const Window open = window.within(reach(die));
   if (open.closed()) return {part(die, open)};
 
-  // Start where a bell curve would have run out, if the operands tell where that is.
+  // Start where the tail should have run out, if the operands tell where that is.
   Edge centre = std::clamp<Edge>(0, open.low, open.high);
   Edge width = 16;
   if (const auto known = derive_moments(die); known && known->variance) {
     centre = std::clamp<Edge>(std::round(known->mean->get_d()), open.low, open.high);
-    width += std::sqrt(std::max(0.0, -2.4 * tail.log() * known->variance->get_d()));
+    const Window all = reach(die);
+    const Edge to_closed_end = std::min(known->mean->get_d() - all.low, all.high - known->mean->get_d());
+    width = likely_width(std::max(0.0, known->variance->get_d()), static_cast<double>(to_closed_end), tail);
   } else if (!open.open_below() || !open.open_above()) {
     centre = open.open_below() ? open.high : open.low;
   }
