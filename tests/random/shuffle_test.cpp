@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "fairness.hpp"
+#include "oddsmith/error.hpp"
 #include "oddsmith/random.hpp"
+#include "random/watched.hpp"
 
 namespace oddsmith {
 namespace {
@@ -161,6 +163,25 @@ TEST(Shuffle, KeepsEveryItemAndIgnoresTheThreadCount) {
     EXPECT_EQ(std::ranges::find(seen, 0), seen.end()) << size;
     EXPECT_TRUE(deck == shuffled(size, 3)) << size;
   }
+}
+
+TEST(Shuffle, UnderABudgetGivesTheSameOrderOrStopsWithEveryItem) {
+  constexpr std::size_t size = 9'000'000;  // Enough for two threads to scatter.
+  const auto raw = [](Deck& deck) { return RawItems{deck.data(), deck.size(), sizeof deck[0], sizeof deck[0]}; };
+  Deck plain = in_order(size);
+  Deck watched = plain;
+  Rng rng(1);
+  Rng same(1);
+  Budget ample({.seconds = Limits::no_time_limit, .threads = 2, .watcher = nullptr});
+  shuffle(plain, rng);
+  random::shuffle(raw(watched), same, ample);
+  EXPECT_TRUE(watched == plain);
+
+  Budget spent({.seconds = 0, .threads = 2, .watcher = nullptr});
+  EXPECT_THROW(random::shuffle(raw(watched), same, spent), Error);
+  std::vector<bool> seen(size);
+  for (const std::uint32_t card : watched) seen[card] = true;
+  EXPECT_EQ(std::ranges::count(seen, false), 0);
 }
 
 TEST(Shuffle, TakesAnyRange) {
