@@ -7,6 +7,7 @@
 #include "exact/big.hpp"
 #include "exact/distribution_data.hpp"
 #include "exact/moments.hpp"
+#include "exact/tails.hpp"
 
 namespace oddsmith {
 namespace {
@@ -79,6 +80,13 @@ Fraction share(const Natural& count, const Distribution& die, int base) {
   return {digits(count / common, base), digits(counts_of(die).total / common, base)};
 }
 
+std::vector<Fraction> all_tails(const Distribution& die, bool at_least) {
+  const auto tail_at = exact::tails_of(die, at_least);
+  std::vector<Fraction> tails(die.size());
+  for (std::size_t i = 0; i < tails.size(); ++i) tails[i] = tail_at(i);
+  return tails;
+}
+
 std::optional<Fraction> in_base(const std::optional<Fraction>& decimal, int base) {
   if (!decimal) return std::nullopt;
   return fraction(mpz_class(decimal->numerator), mpz_class(decimal->denominator), base);
@@ -118,20 +126,16 @@ Fraction Distribution::exact_at_most(std::int64_t outcome, int base) const {
   return share(sum, *this, base);
 }
 
-std::vector<Fraction> Distribution::exact_at_least() const {
-  const auto& table = counts_of(*this);
-  std::vector<Fraction> tails(table.size());
-  Natural sum = data_->above.count;
-  for (std::size_t i = table.size(); i-- > 0;) tails[i] = share(sum += table.weights[i], *this, 10);
-  return tails;
-}
+std::vector<Fraction> Distribution::exact_at_least() const { return all_tails(*this, true); }
 
-std::vector<Fraction> Distribution::exact_at_most() const {
-  const auto& table = counts_of(*this);
-  std::vector<Fraction> tails(table.size());
-  Natural sum = data_->below.count;
-  for (std::size_t i = 0; i < table.size(); ++i) tails[i] = share(sum += table.weights[i], *this, 10);
-  return tails;
+std::vector<Fraction> Distribution::exact_at_most() const { return all_tails(*this, false); }
+
+std::function<Fraction(std::size_t)> exact::tails_of(const Distribution& die, bool at_least) {
+  const auto& table = counts_of(die);
+  return [die, &table, at_least, next = std::size_t{0}, before = die.data().below.count](std::size_t index) mutable {
+    for (; next < index + (at_least ? 0 : 1); ++next) before += table.weights.at(next);
+    return share(at_least ? table.total - before : before, die, 10);
+  };
 }
 
 std::optional<Fraction> Distribution::exact_mean(int base) const {

@@ -56,7 +56,7 @@ Table<W> keep(std::span<const Dice<W>> pool, const Places& places, Budget& budge
     if (pool.size() > 16 || std::min(by_counts, by_shares) * pool.size() > dice * end) {
       const std::vector<Outcome> faces = faces_of(pool, false);
       const bool dense = distance(faces.front(), faces.back()) / common_stride(faces) < 1024 + 64 * faces.size();
-      if (dense || !places.leading() || places.end() == 1) return keep_unlike(pool, places, budget);
+      if (dense || pool.size() > 32 || !places.leading() || places.end() == 1) return keep_unlike(pool, places, budget);
     }
   }
   return keep_dealing(pool, places, budget);
