@@ -1,0 +1,70 @@
+#include "checks.hpp"
+
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <set>
+
+namespace oddsmith::fuzz {
+namespace {
+
+constexpr double tolerance = 1e-9;
+constexpr std::size_t most_rows_to_write = 300;
+
+bool is_whole(const Output& output) { return output.distribution.unlisted().is_zero(); }
+
+}  // namespace
+
+Limits tight_limits() { return {.seconds = 0.05, .bytes = 64 << 20, .threads = 1, .watcher = nullptr}; }
+
+void expect(bool holds, std::string_view claim) {
+  if (holds) return;
+  std::fprintf(stderr, "It is not so that %.*s.\n", static_cast<int>(claim.size()), claim.data());
+  std::abort();
+}
+
+void expect_sound(const Report& report) {
+  std::size_t rows = 0;
+  for (const Output& output : report.outputs) {
+    const Distribution& distribution = output.distribution;
+    double total = distribution.unlisted().value();
+    for (const Probability& chance : distribution.probabilities()) total += chance.value();
+    expect(distribution.empty() || std::abs(total - 1) < tolerance, "the chances add up to 1");
+    rows += 1 + distribution.size();
+  }
+  if (rows > most_rows_to_write) return;
+  for (const Format format : {Format::text, Format::json, Format::csv}) {
+    expect(to_string(report, {.format = format}).find('\x1b') == std::string::npos, "text holds no escape code");
+  }
+}
+
+void expect_same(const Report& a, const Report& b) {
+  expect(a.outputs.size() == b.outputs.size(), "both have the same outputs");
+  for (std::size_t i = 0; i < a.outputs.size(); ++i) {
+    const Output& first = a.outputs[i];
+    const Output& second = b.outputs[i];
+    if (!is_whole(first) || !is_whole(second)) continue;  // Each may stop listing at another place.
+    expect(first.distribution.size() == second.distribution.size(), "both have as many outcomes");
+    for (std::size_t k = 0; k < first.distribution.size(); ++k) {
+      expect(first.text(first.distribution.outcomes()[k]) == second.text(second.distribution.outcomes()[k]),
+             "both have the same outcomes");
+      const Probability ratio = first.distribution.probabilities()[k] / second.distribution.probabilities()[k];
+      expect(std::abs(ratio.value() - 1) < tolerance, "both have the same chances");
+    }
+  }
+}
+
+void expect_possible(const Report& simulated, const Report& exact) {
+  expect(simulated.outputs.size() == exact.outputs.size(), "a simulation has the same outputs");
+  for (std::size_t i = 0; i < exact.outputs.size(); ++i) {
+    const Output& solved = exact.outputs[i];
+    if (!is_whole(solved) || solved.distribution.size() > most_rows_to_write) continue;
+    std::set<std::string> possible;
+    for (const std::int64_t outcome : solved.distribution.outcomes()) possible.insert(solved.text(outcome));
+    for (const std::int64_t outcome : simulated.outputs[i].distribution.outcomes()) {
+      expect(possible.contains(simulated.outputs[i].text(outcome)), "a simulation sees only what is possible");
+    }
+  }
+}
+
+}  // namespace oddsmith::fuzz
