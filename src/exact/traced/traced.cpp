@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "exact/traced/columns.hpp"
+#include "exact/traced/kept_places.hpp"
 #include "exact/traced/sweep.hpp"
 
 namespace oddsmith::exact {
@@ -132,6 +133,14 @@ bool add_classes(const Sweep<W>& sweep, const circuit::Trace& trace, const Odome
   return true;
 }
 
+template <class W>
+bool add_results(const Table<W>& results, const dice::Method& method, dice::Body& body, Branches<W>& branches) {
+  body.chosen(method);
+  const W one = weight_of<W>(1);
+  for (std::size_t i = 0; i < results.size(); ++i) branches.add({results.outcomes[i], {}}, results.weights[i], one);
+  return true;
+}
+
 }  // namespace
 
 template <class W>
@@ -140,6 +149,10 @@ bool solve_traced(Odometer<W>& odometer, dice::Body& body, Branches<W>& branches
   if (!can_sweep(arguments)) return false;
   circuit::Trace trace(sources_of(arguments), budget);
   if (!body.trace(trace, odometer.combinations())) return false;
+
+  if (const auto kept = trace.may_sweep ? solve_as_keep(trace, arguments, budget) : std::nullopt) {
+    return add_results(*kept, {Way::sweep, odometer.combinations()}, body, branches);
+  }
 
   const double plain_steps =
       odometer.combinations() * (trace.gives_numbers ? column_steps(trace) : trace.steps_per_branch);
@@ -154,11 +167,7 @@ bool solve_traced(Odometer<W>& odometer, dice::Body& body, Branches<W>& branches
   }
   if (!trace.gives_numbers || !plain_fits) return false;
   const std::optional<Table<W>> results = run_columns(trace, odometer);
-  if (!results) return false;
-  body.chosen({Way::columns, odometer.combinations()});
-  const W one = weight_of<W>(1);
-  for (std::size_t i = 0; i < results->size(); ++i) branches.add({results->outcomes[i], {}}, results->weights[i], one);
-  return true;
+  return results && add_results(*results, {Way::columns, odometer.combinations()}, body, branches);
 }
 
 template bool solve_traced(Odometer<Real>&, dice::Body&, Branches<Real>&, Budget&);

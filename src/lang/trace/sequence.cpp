@@ -264,8 +264,10 @@ std::optional<Items> Sequence::sorted(bool highest_first) const {
     if (!source) rest = items_;
     if (rest.size() * items_.size() > most_comparators) return std::nullopt;
     for (const Item& item : rest) {
+      // Programs pass `0d6` for the kinds of dice that they have none of, and such a 0 simply goes last.
+      const bool goes_last = items.empty() || circuit_[item.value].high <= circuit_[items.back().value].low;
       items.push_back(item);
-      for (std::size_t i = items.size(); i-- > 0;) {
+      for (std::size_t i = items.size(); !goes_last && i-- > 0;) {
         const Id raised = circuit_.extreme(Kind::maximum, {{items[i].value}, {item.value}});
         items[i].value = i == 0 ? raised : circuit_.extreme(Kind::minimum, {{items[i - 1].value}, {raised}});
       }
