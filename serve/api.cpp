@@ -60,7 +60,6 @@ Format answer(Fields& fields, Options options, const Sink& sink, const std::func
 
   const Report report = trials ? simulate(simulation, options) : solve(options);
   if (report.trials) require_complete(*report.trials, options.limits);
-  if (plot || style.format != Format::json) require_tails_fit(report, style.view);
   plot ? write_plot(report, style.view, focus, options.limits, sink) : write(report, style, sink);
   return plot ? Format::json : style.format;
 }

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "base/budget.hpp"
-#include "config.hpp"
 #include "exact/regroup.hpp"
 #include "report/formats.hpp"
 
@@ -127,12 +126,9 @@ class Plot {
       list(key, places, [&](std::size_t place) { out_ << '"' << chances[place] << '"'; });
     }
     if (!report_.exact) return;
-    std::vector<Fraction> tails;
-    if (view_ == View::at_least) tails = table.exact_at_least();
-    if (view_ == View::at_most) tails = table.exact_at_most();
-    list(",\n  \"fractions\": ", places, [&](std::size_t place) {
-      out_ << '"' << (tails.empty() ? table.exact_probability(place) : tails[place]).to_string() << '"';
-    });
+    const report::Fractions fractions = report::fractions_of(table, view_);
+    list(",\n  \"fractions\": ", places,
+         [&](std::size_t place) { out_ << '"' << fractions(place).to_string() << '"'; });
   }
 
   static std::vector<std::pair<std::size_t, std::size_t>> pairs_of(const Output& output) {
@@ -190,17 +186,6 @@ class Plot {
 
 void write_plot(const Report& report, View view, const Focus& focus, const Limits& limits, const Sink& sink) {
   Plot(report, view, focus, limits, sink).write();
-}
-
-void require_tails_fit(const Report& report, View view) {
-  if (!report.exact || (view != View::at_least && view != View::at_most)) return;
-  for (const Output& output : report.outputs) {
-    const std::size_t bytes_each = sizeof(Fraction) + 2 * output.distribution.total().size();
-    if (output.distribution.size() > largest_reply / bytes_each) {
-      throw Error(Error::Kind::limit, "the exact tails have too many digits for a reply",
-                  "ask without fractions, or use the command line");
-    }
-  }
 }
 
 }  // namespace oddsmith::serve

@@ -19,7 +19,4 @@ struct Focus {
 /// `view` says which probabilities an exact report also gives as fractions.
 void write_plot(const Report& report, View view, const Focus& focus, const Limits& limits, const Sink& sink);
 
-/// Exact tails are made all at once, before any is written. This refuses those that no reply could hold.
-void require_tails_fit(const Report& report, View view);
-
 }  // namespace oddsmith::serve

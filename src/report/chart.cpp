@@ -23,8 +23,7 @@ class Cells {
  public:
   Cells(const Output& output, View view, bool exact, const Rows& rows)
       : table_(output.distribution), view_(view), rows_(rows), chances_(table_, view) {
-    if (exact && !rows.folded() && view == View::at_least) exact_tails_ = table_.exact_at_least();
-    if (exact && !rows.folded() && view == View::at_most) exact_tails_ = table_.exact_at_most();
+    if (exact) fractions_ = fractions_of(table_, view);
   }
 
   /// None where the output has nothing to show.
@@ -48,15 +47,10 @@ class Cells {
     return from_start && to_end;
   }
 
-  /// Empty for a row of several outcomes.
+  /// Empty for a row of several outcomes. Rows must come in order.
   [[nodiscard]] std::string fraction(Rows::Slice slice) const {
-    if (view_ == View::exactly) {
-      return slice.end - slice.begin == 1 ? table_.exact_probability(slice.begin).to_string() : "";
-    }
-    const std::size_t index = *tail_index(slice);
-    if (!exact_tails_.empty()) return exact_tails_[index].to_string();
-    const std::int64_t outcome = table_.outcomes()[index];
-    return (view_ == View::at_least ? table_.exact_at_least(outcome) : table_.exact_at_most(outcome)).to_string();
+    if (view_ != View::exactly) return fractions_(*tail_index(slice)).to_string();
+    return slice.end - slice.begin == 1 ? fractions_(slice.begin).to_string() : "";
   }
 
  private:
@@ -69,7 +63,7 @@ class Cells {
   View view_;
   const Rows& rows_;
   Chances chances_;
-  std::vector<Fraction> exact_tails_;
+  Fractions fractions_;
 };
 
 class Chart {

@@ -38,14 +38,14 @@ void write_rows(Writer& out, const Output& output, View view, bool exact, std::s
   const std::string name = csv_text(output.name) + ',';
   const Chances chances(table, view);
   const std::string total = exact ? table.total() : "";
-  std::vector<Fraction> tails;
-  if (exact && view != View::exactly) tails = view == View::at_least ? table.exact_at_least() : table.exact_at_most();
+  const Fractions tails = exact && view != View::exactly ? fractions_of(table, view) : nullptr;
 
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     write_outcome(out << name, output, outcomes[i]);
     out << ',' << chances[i];
-    if (!tails.empty()) {
-      out << ',' << tails[i].numerator << ',' << tails[i].denominator;
+    if (tails) {
+      const Fraction tail = tails(i);
+      out << ',' << tail.numerator << ',' << tail.denominator;
     } else if (exact) {
       out << ',' << table.count(i) << ',' << total;
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "oddsmith/report.hpp"
 #include "report/writer.hpp"
 
@@ -28,5 +30,9 @@ class Chances {
   std::span<const Probability> plain_;
   std::vector<Probability> tails_;
 };
+
+/// The same of an exact distribution, as fractions. Indices must be asked for in ascending order.
+using Fractions = std::function<Fraction(std::size_t)>;
+Fractions fractions_of(const Distribution& distribution, View view);
 
 }  // namespace oddsmith::report

@@ -83,9 +83,6 @@ def run_blocks(page: Path, folder: Path, address: str) -> Iterator[Fault]:
         if language == "sh" and (script := NOT_RUN.sub("", text).strip()):
             yield failure(shell(script, "curl -sS --noproxy '*' --fail-with-body"))
         for command, expected in TRANSCRIPT.findall(text):
-            if any(not (folder / name).exists() for name in re.findall(r"\S+\.dice", command)):
-                print(f"{page.name}: not run, since no block is named for its file: {command}")
-                continue
             printed = shell(command, "curl -sS --noproxy '*'").stdout
             yield None if printed.strip() == expected.strip() else f"{command} prints\n{printed}"
 

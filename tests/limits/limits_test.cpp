@@ -66,11 +66,13 @@ TEST(Limits, NumbersAndDice) {
          {"o ${N}d2kh2", "281474976710656", "281474976710657", "cannot be sorted"},
          {run("output {2, 3}@[pool " + kinds + "]"), "63", "64", "too many kinds of dice"},
          {run(chain), "1998", "2001", "2,000 times in a row"},
-         {"o ${N}d2kh1 --exact --view summary", "1990000", "2000000", "over the 600,000"}});
+         {"o ${N}d2kh1 --exact --view summary", "1990000", "2000000", "over the 600,000"},
+         {"o ${N}d2kh1 --exact --view summary --time-limit none --memory-limit none", "2000000", "100000000000",
+          "2.5 billion digits"}});
 }
 
 TEST(Limits, Notation) {
-  check({{R"sh(o "$(many $N '(')d6$(many $N ')')")sh", "199", "201", "more than 200 deep"},
+  check({{R"sh(o "$(many $N '(')d6$(many $N ')')")sh", "200", "201", "more than 200 deep"},
          {"o 200d2$(many $N dl1)", "100", "101", "100 modifiers"},
          {R"sh(o "{d2$(many $N +d2)}kh1")sh", "99", "100", "100 terms"},
          {R"sh(o "d{1..$N}")sh", "1000000", "1000001", "1,000,000 faces"},
@@ -89,8 +91,8 @@ TEST(Limits, Programs) {
       "output [f $N]";
   check({{R"({ printf 'output 1'; head -c $((N - 8)) /dev/zero | tr '\0' ' '; } | o run -)", "67108864", "67108865",
           "64 MiB"},
-         {run("output $(many $N '(')1$(many $N ')')"), "255", "257", "more than 256 deep"},
-         {run("$(many $N 'if 1 {') output 1 $(many $N '}')"), "255", "257", "more than 256 deep"},
+         {run("output $(many $N '(')1$(many $N ')')"), "256", "257", "more than 256 deep"},
+         {run("$(many $N 'if 1 {') output 1 $(many $N '}')"), "256", "257", "more than 256 deep"},
          {run(recursion), "50000", "50001", "more than 50,000 deep"},
          {run("output ($(many $N '1, ')1)"), "9", "10", "at most 10 fields"},
          {run("output ($N, 1)"), "1073741823", "1073741824", "1,073,741,823", 1},
@@ -108,7 +110,7 @@ TEST(Limits, Games) {
          {edge(even, "--bankroll 5 --goal $N"), "1e5", "1e18", "goal is too large"},
          {edge("roll R: ${N}d10 pays 1 to 1 if R = $N", "--rounds 2"), "149", "151", "rarer than 1e-150"},
          {edge(even, "--rounds 1000 --bands $N"), "1000", "1001", "1000 bands", 2},
-         {edge(even, "--simulate 1 --runs $N"), "1000", "100001", "100000 runs", 2}});
+         {edge(even, "--simulate 1 --runs $N"), "100000", "100001", "100000 runs", 2}});
 }
 
 TEST(Limits, Simulation) {

@@ -92,6 +92,24 @@ TEST(Csv, FollowsTheView) {
               HasSubstr("\n2d2,3,0.7071067811865476,2,2,3,3,4\n"));
 }
 
+TEST(Formats, GiveTheExactTailOfEachRow) {
+  for (const char* expression : {"30d6", "d6!-d2", "5-d6!"}) {
+    const Report report = dist(expression, {.exact = true});
+    const Distribution& table = report.outputs[0].distribution;
+    for (const View view : {View::at_least, View::at_most}) {
+      const std::string folded = to_string(report, {.view = view, .width = 200});
+      const std::string sheet = to_string(report, {.format = Format::csv, .view = view});
+      const auto tail = [&](std::int64_t at) {
+        return view == View::at_least ? table.exact_at_least(at) : table.exact_at_most(at);
+      };
+      for (const std::int64_t outcome : table.outcomes()) {
+        EXPECT_THAT(sheet, HasSubstr(',' + tail(outcome).numerator + ',' + tail(outcome).denominator + '\n'));
+      }
+      EXPECT_THAT(folded, HasSubstr("  " + tail(*table.quantile(0.5)).to_string() + ' ')) << expression;
+    }
+  }
+}
+
 TEST(Formats, KeepTextAsText) {
   const Report report = named("=A1,\"\x1b[2J\xFF");
   EXPECT_THAT(to_string(report), HasSubstr("=A1,\"\uFFFD[2J\uFFFD\n"));
