@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <set>
 
+#include "oddsmith/simulation.hpp"
+
 namespace oddsmith::fuzz {
 namespace {
 
@@ -64,6 +66,27 @@ void expect_possible(const Report& simulated, const Report& exact) {
     for (const std::int64_t outcome : simulated.outputs[i].distribution.outcomes()) {
       expect(possible.contains(simulated.outputs[i].text(outcome)), "a simulation sees only what is possible");
     }
+  }
+}
+
+void check_program(std::string_view text) {
+  const Options options{.limits = tight_limits()};
+  const auto solved = attempt([&] { return run(text, options); });
+  if (!solved) return;
+  expect_sound(*solved);
+
+  Options plain = options;
+  plain.exact = true;
+  plain.memoise = false;
+  plain.trace = false;
+  if (const auto counted = attempt([&] { return run(text, plain); })) {
+    expect_sound(*counted);
+    expect_same(*solved, *counted);
+  }
+
+  const Simulation few{.trials = {0, 64}, .seed = 1, .seconds = options.limits.seconds};
+  if (const auto simulated = attempt([&] { return simulate_program(text, few, options); })) {
+    expect_possible(*simulated, *solved);
   }
 }
 

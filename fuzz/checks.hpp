@@ -34,4 +34,7 @@ void expect_same(const Report& a, const Report& b);
 /// A simulation sees only what is possible.
 void expect_possible(const Report& simulated, const Report& exact);
 
+/// Runs a program in every mode, and without the speed-ups, and compares the results.
+void check_program(std::string_view text);
+
 }  // namespace oddsmith::fuzz

@@ -34,6 +34,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   }
 
   const Simulation few{.trials = {0, 64}, .seed = 1, .seconds = options.limits.seconds};
-  if (const auto simulated = attempt([&] { return simulate(text, few, options); })) expect_possible(*simulated, *solved);
+  if (const auto simulated = attempt([&] { return simulate(text, few, options); }))
+    expect_possible(*simulated, *solved);
   return 0;
 }
