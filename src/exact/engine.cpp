@@ -160,7 +160,7 @@ SharedTable<W> EngineOver<W>::work_out(const Node& node) {
   if (const auto* lookup = node.as<dice::Lookup>()) return share(look_up(*table(lookup->die), lookup->table, budget_));
   if (const auto* reroll = node.as<dice::Filter>()) {
     Table<W> accepted = filter(*table(reroll->die), reroll->accepted, true, budget_);
-    if (accepted.empty()) fail(where, "this roll can never end, because every outcome is rolled again");
+    if (accepted.empty()) fail_all_rerolled(where);
     return share(std::move(accepted));
   }
   if (const auto* burst = node.as<dice::Explode>()) {

@@ -284,6 +284,8 @@ Table<W> filter(const Table<W>& die, const dice::Staircase& set, bool inside, Bu
   return kept;
 }
 
+void fail_all_rerolled(Span where) { fail(where, "this roll can never end, because every outcome is rolled again"); }
+
 #define INSTANTIATE(W)                                                                           \
   template Table<W> operate(Operator, const Table<W>&, const Table<W>&, Budget&, Span);          \
   template Table<W> operate_pairwise(Operator, const Table<W>&, const Table<W>&, Budget&, Span); \

@@ -37,4 +37,7 @@ Table<W> copy_of(const Table<W>& die, Budget& budget) {
   return die;
 }
 
+/// For a filter that leaves nothing.
+[[noreturn]] void fail_all_rerolled(Span where);
+
 }  // namespace oddsmith::exact

@@ -89,6 +89,19 @@ TEST(Programs, RecurseDeeperThanOneStack) {
   EXPECT_EQ(*report.outputs[0].mean(), 20000);
 }
 
+TEST(Programs, RejectRollsOfEndlessDice) {
+  const Report report = run(R"(set "explode depth" to "unlimited"
+                               function: f N:n over LEAST:n { roll B: d2  require B > LEAST  result: B }
+                               output [f [explode d4] over 1]
+                               output [f [explode d4] over 2] + 7
+                               output [f [explode d4] over 1] + [explode d2]
+                               roll A: [explode d2]  roll B: [explode d2]  require B > 1  output A + B)");
+  EXPECT_EQ(*report.outputs[0].mean(), 2);
+  EXPECT_EQ(*report.outputs[1].mean(), 7);
+  EXPECT_NEAR(*report.outputs[2].mean(), 2 + 3, 1e-9);
+  EXPECT_NEAR(*report.outputs[3].mean(), 3 + 5, 1e-9);
+}
+
 TEST(Programs, SumEndlessPlayThatGoesBothWays) {
   const Report report = run(R"(set "maximum function depth" to "unlimited"
                                function: walk { roll R: d2  if R = 1 { result: 0 } result: d{-1, 1} + [walk] }

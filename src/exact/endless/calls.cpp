@@ -90,7 +90,8 @@ auto Endless<W>::expand(std::span<const dice::Argument> arguments, dice::Body& b
 
   Witness witness(*this, body, std::move(near_arguments));
   Die result = engine_.expand(cut, only_tails_cut ? witness : body, highest_first, where);
-  if (result->empty() || result->open) return result;
+  // The caller can tell that every branch was rejected only from the result's own bounds.
+  if (result->empty() || result->open || result->bounds.high == dice::rejected_outcome) return result;
   Die marked = graph.unique(dice::Mixture{{result}, true}, dice::Bounds::unknown(), where);
   Notes& known = notes(marked);
   Solution<W>::of(*marked)->shares = {weight_of<W>(1)};

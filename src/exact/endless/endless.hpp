@@ -110,6 +110,8 @@ class Endless {
   Window reach(const Die& die);
   Window find_reach(const Die& die);
   Window reach_of(const dice::Binary& binary);
+  /// The lowest outcome, apart from the one that stands for a rejected branch.
+  Edge lowest_accepted(const Die& die);
   /// Null unless the die is just another one.
   Die stand_in(const Die& die);
   Burst<W> burst_of(const dice::Explode& explode, Span where);

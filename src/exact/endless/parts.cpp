@@ -43,7 +43,7 @@ Part<W> Endless<W>::part(const Die& die, Window window) {
   if (!window.closed() && is_exact<W>) refuse_inexact(die->where);
   const Level level(depth_, die->where);
   if (!window.closed()) return cut_off(spread(die, window, tolerance_), die->where);
-  if (window.magnitude() > dice::highest_outcome) fail_to_fit(die->where);
+  if (window.low < dice::lowest_outcome || window.high > dice::highest_outcome) fail_to_fit(die->where);
 
   Notes& known = notes(die);
   if (!known.part.table || !known.window.holds(window) ||
@@ -172,7 +172,7 @@ template <class W>
 Part<W> Endless<W>::part_of(const dice::Filter& reroll, const Window& window, Span where) {
   const Part<W> one = part(reroll.die, window.hull(span_of(reroll.accepted)));
   Table<W> accepted = filter(*one.table, reroll.accepted, true, budget_);
-  if (accepted.empty()) fail(where, "this roll can never end, because every outcome is rolled again");
+  if (accepted.empty()) fail_all_rerolled(where);
   const Real error = one.error / ratio(accepted.total, one.table->total);
   return finished(std::move(accepted), window, error);
 }

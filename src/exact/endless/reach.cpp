@@ -83,9 +83,13 @@ Window Endless<W>::find_reach(const Die& die) {
   }
   if (const auto* filter = die->as<dice::Filter>()) {
     const auto steps = filter->accepted.steps();
-    return reach(filter->die)
-        .within({steps.size() > 1 && steps.front().value == 0 ? steps[1].from : -infinity,
-                 steps.size() > 1 && steps.back().value == 0 ? steps.back().from - 1 : infinity});
+    Window rolled = reach(filter->die);
+    if (steps.front().value == 0) rolled.low = lowest_accepted(filter->die);
+    const Window accepted =
+        rolled.within({steps.size() > 1 && steps.front().value == 0 ? steps[1].from : -infinity,
+                       steps.size() > 1 && steps.back().value == 0 ? steps.back().from - 1 : infinity});
+    if (accepted.low > accepted.high) fail_all_rerolled(die->where);
+    return accepted;
   }
   if (const auto* explode = die->as<dice::Explode>()) {
     const Window one = reach(explode->die);
@@ -100,6 +104,19 @@ Window Endless<W>::find_reach(const Die& die) {
     return all;
   }
   fail(die->where, "this cannot be solved with endless dice");
+}
+
+template <class W>
+Edge Endless<W>::lowest_accepted(const Die& die) {
+  const Edge lowest = reach(die).low;
+  if (lowest != dice::rejected_outcome) return lowest;
+  if (!die->endless) return engine_.table(die)->size() > 1 ? engine_.table(die)->outcomes[1] : infinity;
+  if (const Die other = stand_in(die)) return lowest_accepted(other);
+  const auto* mixture = die->as<dice::Mixture>();
+  if (mixture == nullptr || die->open) return lowest;
+  Edge accepted = infinity;
+  for (const Die& each : mixture->parts) accepted = std::min(accepted, lowest_accepted(each));
+  return accepted;
 }
 
 template <class W>
