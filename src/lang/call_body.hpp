@@ -15,6 +15,7 @@ class Interpreter::CallBody : public dice::Body {
   struct Findings {
     ShapeId shape = unknown_shape;
     bool passed_until = false;
+    bool taken_for_numbers = false;  ///< The call has returned, and nothing showed that its results are anything else.
   };
 
   /// `caller` is the position from which the call was made.
@@ -30,6 +31,8 @@ class Interpreter::CallBody : public dice::Body {
 
   [[nodiscard]] std::span<const dice::Argument> expanded() const { return {expanded_.data(), expanded_.size()}; }
   [[nodiscard]] const Findings& findings() const { return shared_findings_ ? *shared_findings_ : findings_; }
+  /// The shape that the call returns with.
+  ShapeId conclude_shape();
   /// Whether it is a roll within another expansion of the same call.
   [[nodiscard]] bool nested() const { return call_.function.owner != nullptr && caller_.expanding; }
 

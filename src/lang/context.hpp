@@ -10,6 +10,15 @@ namespace oddsmith::lang {
 
 class BranchMemo;
 
+/// The shape of what a function's states give in endless play. Functions that hand play on to each other share one.
+struct StateShape {
+  ShapeId shape = unknown_shape;
+  StateShape* same_as = nullptr;
+  bool taken_for_numbers = false;  ///< The search for a result that shows the shape has failed.
+
+  StateShape& shared() { return same_as != nullptr ? same_as->shared() : *this; }
+};
+
 /// The definitions and settings in force, with all that is known to follow from them. Changing either starts a new
 /// context; calls that were captured keep the old one.
 class Context {
@@ -17,9 +26,9 @@ class Context {
   struct Facts {
     const Effects* effects = nullptr;
     MemoPolicy policy;
-    bool memoised = false;                           ///< The memo may hold a call of it...
-    bool memoised_at_depth = false;                  ///< ...that depended on the depth left.
-    ShapeId state_shape = unknown_shape;             ///< Of what its states give in endless play.
+    bool memoised = false;           ///< The memo may hold a call of it...
+    bool memoised_at_depth = false;  ///< ...that depended on the depth left.
+    StateShape* states = nullptr;
     std::uint64_t untraced = 0;                      ///< How many of its expansions in a row had to try every branch.
     std::shared_ptr<BranchMemo> branches = nullptr;  ///< Of its latest expansion.
   };

@@ -75,6 +75,12 @@ void Interpreter::fail_to_test(const Expression& test, const Value& value) const
        "compare it with something");
 }
 
+/// A simulation must know what outcomes stand for before it starts, and it looks at only some rolls to find out.
+void Interpreter::fail_late_shape(Span where) {
+  fail(where, "this call gives a label or a tuple so seldom that the simulation took its results for numbers",
+       "write out its other results in the same form, as (0, 0) for 0; or solve it exactly");
+}
+
 void Interpreter::fail_hopeless_roll(Span where) {
   fail(where, "this roll is repeated until a test that can never pass");
 }

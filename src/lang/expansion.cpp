@@ -122,9 +122,19 @@ dice::Branch Interpreter::CallBody::branch_of(const Value& result) {
   Operations& operations = interpreter_.operations_;
   const Value value = operations.summed(result, call_.where);
   findings.shape = operations.shapes.join(findings.shape, Shapes::of(value), call_.where);
+  if (findings.taken_for_numbers && !operations.shapes[findings.shape].is_number()) fail_late_shape(call_.where);
   if (value.is_number()) return {value.number(), {}};
   if (value.die()->constant()) return {value.die()->bounds.low, {}};
   return {0, operations.total(value, call_.where)};
+}
+
+ShapeId Interpreter::CallBody::conclude_shape() {
+  Findings& findings = shared_findings_ ? *shared_findings_ : findings_;
+  if (findings.shape != zero_shape) return findings.shape;
+  // A nested roll that gave only zeros leaves its shape open, as it may be mixed with tuples.
+  if (nested()) return unknown_shape;
+  findings.taken_for_numbers = true;
+  return number_shape;
 }
 
 std::shared_ptr<dice::Body> Interpreter::CallBody::capture() {
@@ -170,9 +180,7 @@ Value Interpreter::expand(const Call& call) {
     die = die->bounds.high == rejected_outcome ? graph.empty() : graph.filter(die, accepted, call.where);
   }
   if (!body.nested()) rejections_ = rejections;
-  // A nested roll that gave only zeros leaves its shape open, as it may be mixed with tuples.
-  const ShapeId shape = body.findings().shape;
-  return Value(std::move(die), shape == zero_shape && body.nested() ? unknown_shape : Shapes::settle(shape));
+  return Value(std::move(die), body.conclude_shape());
 }
 
 }  // namespace oddsmith::lang

@@ -128,6 +128,7 @@ class Interpreter {
   // errors.cpp
   [[noreturn]] void fail_unset(Slot slot, Span where) const;
   [[noreturn]] void fail_to_test(const Expression& test, const Value& value) const;
+  [[noreturn]] static void fail_late_shape(Span where);
   [[noreturn]] static void fail_hopeless_roll(Span where);
   [[noreturn]] void fail_unknown_function(const Expression& site) const;
 
@@ -150,6 +151,7 @@ class Interpreter {
   std::uint64_t rejections_ = 0;
   std::int64_t deepest_ = 0;
 
+  std::deque<StateShape> state_shapes_;    ///< They outlive contexts, as states do.
   std::deque<dice::Die> unprobed_states_;  ///< Oldest first, while a shape is being looked for.
   bool probing_ = false;
 

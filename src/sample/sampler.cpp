@@ -37,8 +37,10 @@ bool is_live(const Branch& result) {
   return !result.dropped && (result.die ? result.die->bounds.high : result.number) != dice::rejected_outcome;
 }
 
-/// A 0 may stand for a number or a tuple, so only another result shows a front end the shape.
-bool shows_shape(const Branch& result) { return is_live(result) && (result.die || result.number != 0); }
+/// A 0 may stand for a number or a tuple, and a state for anything, so only another result shows a front end the shape.
+bool shows_shape(const Branch& result) {
+  return is_live(result) && (result.die ? !result.die->open : result.number != 0);
+}
 
 dice::Bounds bounds_of(std::span<const Branch> results) {
   dice::Bounds all{dice::highest_outcome, dice::lowest_outcome, true};
@@ -128,7 +130,7 @@ void Sampler::probe(const dice::Expansion& call, Span where) {
   const auto any = [&](auto test) { return std::ranges::any_of(table.results(), test); };
   for (std::size_t probes = 1; probes < probes_for_a_result && probes < 4 * rows; probes *= 2) {
     roller->roll_branches(call, probes);
-    if (any(shows_shape) || (probes >= probes_for_a_shape && any(is_live))) return;
+    if (any(shows_shape) || ((probes >= probes_for_a_shape || built_) && any(is_live))) return;
   }
   if (!any(is_live)) run_every_row(call, where, true);
 }

@@ -103,6 +103,7 @@ class Roller::Walk {
     for (const std::int64_t before = roller_.steps_;; reject(before, where)) {
       const Table::Id id = table.id_of(roll_row(call, table.lengths()));
       if (id == Table::dropped) continue;
+      roller_.steps_ = before;  // A die that is rolled counts as a whole, whatever calls it was made of.
       value_ = table.results()[id].number;
       return table.results()[id].die.get();
     }

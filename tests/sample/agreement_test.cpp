@@ -132,6 +132,24 @@ TEST(Simulation, GivesUpATrialThatNeverEnds) {
   EXPECT_TRUE(error.location);
 }
 
+TEST(Simulation, FindsTheLabelsOfEndlessPlay) {
+  const std::string program = R"(set "maximum function depth" to "unlimited"
+    function: f N:n { roll R: 4d6  if R > 18 { result: "high" } result: [f R] } output [f d4])";
+  for (const bool always_defer : {false, true}) {
+    const Output output =
+        simulate_program(program, {.trials = {0, 100}, .seed = 1, .always_defer = always_defer}).outputs[0];
+    EXPECT_EQ(output.text(output.distribution.outcomes()[0]), "high");
+  }
+}
+
+TEST(Simulation, NeverShowsARareTupleAsANumber) {
+  const Error error = error_of([] {
+    simulate_program("function: f N:n { if N = 100000 { result: (1, 2) } result: 0 } output [f d100000]",
+                     {.trials = {0, 2'000'000}, .seed = 1});
+  });
+  EXPECT_THAT(error.what(), HasSubstr("so seldom"));
+}
+
 TEST(Simulation, RefusesATrialOfTooManyDice) {
   const Error error = error_of([] { simulate_program("X: d2 loop I over {1..50} { X: X + X } output X", {}); });
   EXPECT_EQ(error.kind, Error::Kind::limit);
