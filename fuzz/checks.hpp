@@ -31,7 +31,7 @@ void expect_sound(const Report& report);
 /// Two exact answers to one question are the same, within rounding.
 void expect_same(const Report& a, const Report& b);
 
-/// A simulation sees only what is possible.
+/// A simulation sees only what is possible, and about as often as it should.
 void expect_possible(const Report& simulated, const Report& exact);
 
 /// Runs a program in every mode, and without the speed-ups, and compares the results.

@@ -33,7 +33,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     expect_same(*solved, *counted);
   }
 
-  const Simulation few{.trials = {0, 64}, .seed = 1, .seconds = options.limits.seconds};
+  const Simulation few{.trials = {0, 1024}, .seed = 1, .seconds = options.limits.seconds};
   if (const auto simulated = attempt([&] { return simulate(text, few, options); }))
     expect_possible(*simulated, *solved);
   return 0;
