@@ -3,7 +3,7 @@ project(oddsmith VERSION 0.1.0 DESCRIPTION "The engine for dice and games of cha
 
 option(ODDSMITH_TESTS "Build the tests" OFF)
 option(ODDSMITH_BENCHMARKS "Build the benchmarks" OFF)
-option(ODDSMITH_FUZZERS "Build the fuzz targets, which need Clang" OFF)
+option(ODDSMITH_FUZZERS "Add the fuzz targets, which only Clang can link" OFF)
 option(ODDSMITH_PYTHON "Build the Python module" OFF)
 set(ODDSMITH_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
@@ -57,7 +57,7 @@ if(ODDSMITH_BENCHMARKS)
   add_subdirectory(bench)
 endif()
 if(ODDSMITH_FUZZERS)
-  add_subdirectory(fuzz)
+  add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 endif()
 if(ODDSMITH_PYTHON)
   add_subdirectory(python)
