@@ -75,6 +75,7 @@ class EffectAnalysis::Solver {
     const auto is_read = [&](Slot slot) { return entry.walk.reads[slot]; };
     const bool carries = function.owner == nullptr && std::ranges::any_of(function.locals, is_read);
     std::vector<bool> only_sets;
+    only_sets.reserve(function.parameters.size());
     for (const Parameter& parameter : function.parameters) {
       only_sets.push_back(parameter.only_sets || (!carries && !looks_into(entry.walk, parameter.slot)));
     }

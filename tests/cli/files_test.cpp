@@ -29,14 +29,16 @@ const Reader readers[] = {
 TEST(Files, GiveTheSameResultHoweverTheyWereSaved) {
   for (const auto& [text, command] : readers) {
     const std::string source = "printf '" + text + "' | ";
-    const std::string clean = shell(source + command);
+    const std::string reading = " | " + command;
+    const auto saved_by = [&](const std::string& filter) { return shell(source + filter + reading); };
+    const std::string clean = saved_by("cat");
     EXPECT_THAT(clean, AllOf(HasSubstr("Zoë 骰子"), EndsWith("[0]")));
     for (const char* saving : {R"({ printf '\357\273\277'; cat; })", R"(sed 's/$/\r/')", R"(tr '\n' '\r')", "sed G",
                                R"(sed 's/$/ \t/')", "head -c -1"}) {
-      EXPECT_EQ(shell(source + saving + " | " + command), clean) << saving;
+      EXPECT_EQ(saved_by(saving), clean) << saving;
     }
     for (const char* encoding : {"UTF-16", "UTF-16BE", "WINDOWS-1252"}) {
-      EXPECT_THAT(shell(source + "iconv -c -f UTF-8 -t " + encoding + " | " + command),
+      EXPECT_THAT(saved_by(std::string("iconv -c -f UTF-8 -t ") + encoding),
                   AllOf(HasSubstr("this is not UTF-8"), EndsWith("[1]")));
     }
   }

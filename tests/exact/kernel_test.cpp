@@ -244,7 +244,7 @@ TEST(Keep, UnlikeDiceAgreeWithDealingInEveryKindOfNumber) {
   Budget budget;
   // The weights fit 128 bits and a double, or only a double, or neither; and the last dice have many faces.
   for (const auto& [count, sides] : {std::pair{4, 12}, {20, 12}, {200, 8}, {3, 70}}) {
-    const auto pool_of = [&]<class W>(W) {
+    const auto pool_of = [&]<class W>(const W&) {
       return std::vector{fair_dice<W>(count, 1, sides), fair_dice<W>(count, 2, 5), fair_dice<W>(2, -1, 7)};
     };
     for (const std::int64_t first : {0, 2 * count - 2}) {
