@@ -29,8 +29,9 @@ const Reader readers[] = {
 TEST(Files, GiveTheSameResultHoweverTheyWereSaved) {
   for (const auto& [text, command] : readers) {
     const std::string source = "printf '" + text + "' | ";
-    const std::string reading = " | " + command;
-    const auto saved_by = [&](const std::string& filter) { return shell(source + filter + reading); };
+    const auto saved_by = [&, reading = " | " + command](std::string_view filter) {
+      return shell(std::string(source).append(filter).append(reading));
+    };
     const std::string clean = saved_by("cat");
     EXPECT_THAT(clean, AllOf(HasSubstr("Zoë 骰子"), EndsWith("[0]")));
     for (const char* saving : {R"({ printf '\357\273\277'; cat; })", R"(sed 's/$/\r/')", R"(tr '\n' '\r')", "sed G",
