@@ -124,7 +124,7 @@ class Chain<W>::Tally {
 
   /// In integers the arrivals are brought to one denominator, which is kept aside. Following them through the level
   /// then takes only the short denominators of its edges.
-  void pour(std::span<const Arrival> arrivals, Flow<W>& flow) {
+  void pour(std::span<Arrival> arrivals, Flow<W>& flow) {
     if constexpr (is_exact<W>) {
       Natural of_levels(1);
       Natural of_shares(1);
@@ -132,13 +132,21 @@ class Chain<W>::Tally {
         if (opens_batch(arrivals, i)) of_levels = lcm(of_levels, denominators_[arrivals[i].level]);
         of_shares = lcm(of_shares, arrivals[i].share.below);
       }
+      // Uncancelled, the denominator would grow with the number of levels, not with the length of play. Looking for a
+      // common factor is slow, so that waits until it has grown by a share.
+      const Natural denominator = of_levels * of_shares;
+      const bool cancels = words(denominator) > words_when_cancelled_ + words_when_cancelled_ / 4;
+      Natural common = cancels ? denominator : Natural(1);
       Natural missing;
       for (std::size_t i = 0; i < arrivals.size(); ++i) {
-        const auto& [vertex, level, share] = arrivals[i];
+        auto& [vertex, level, share] = arrivals[i];
         if (opens_batch(arrivals, i)) missing = of_levels / denominators_[level];
-        flow.pour(vertex, {share.above}, {missing * (of_shares / share.below)});
+        share.above *= missing * (of_shares / share.below);
+        common = gcd(common, share.above);
       }
-      denominators_.push_back(of_levels * of_shares);
+      for (const Arrival& arrival : arrivals) flow.pour(arrival.vertex, {arrival.share.above / common}, {Natural(1)});
+      denominators_.push_back(denominator / common);
+      if (cancels) words_when_cancelled_ = words(denominators_.back());
     } else {
       for (const Arrival& arrival : arrivals) flow.pour(arrival.vertex, arrival.share, weight_of<W>(1));
     }
@@ -221,6 +229,7 @@ class Chain<W>::Tally {
   typename Waiting::node_type spare_;
   std::size_t held_ = 1;
   std::vector<W> denominators_{weight_of<W>(1)};  ///< Of each level so far. Reals need only the first.
+  std::size_t words_when_cancelled_ = 1;
   std::map<Outcome, Chance<W>> result_;
   Real error_;
 };
