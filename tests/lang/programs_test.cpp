@@ -82,12 +82,17 @@ TEST(Programs, SayWhenADepthLimitCutThemShort) {
   EXPECT_TRUE(run("function: f { result: 1 }\noutput [f]").notes.empty());
 }
 
-TEST(Programs, RecurseDeeperThanOneStack) {
-  const Report report = run(R"(set "maximum function depth" to 100000
-                               function: f N:n { if N = 0 { result: 0 } result: 1 + [f N - 1] }
-                               output [f 20000])");
-  EXPECT_EQ(*report.outputs[0].mean(), 20000);
+double count_down_from(int depth) {
+  const std::string program = R"(set "maximum function depth" to 100000
+                                 function: f N:n { if N = 0 { result: 0 } result: 1 + [f N - 1] }
+                                 output [f N])";
+  return *run(program, {.settings = {{"N", {depth}}}}).outputs[0].mean();
 }
+
+// ThreadSanitizer can follow this one, but not the next.
+TEST(Programs, RecurseOntoAnotherThread) { EXPECT_EQ(count_down_from(2000), 2000); }
+
+TEST(Programs, RecurseDeeperThanOneStack) { EXPECT_EQ(count_down_from(20000), 20000); }
 
 TEST(Programs, RejectRollsOfEndlessDice) {
   const Report report = run(R"(set "explode depth" to "unlimited"
