@@ -1,15 +1,27 @@
 // time_example FILE default|exact [NAME VALUE]: prints the best seconds for a program, from its text to its report on
 // one thread, then the peak memory in bytes, then the mean of its first output.
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <fstream>
 #include <sstream>
+#include <string>
 
 #include "oddsmith/oddsmith.hpp"
+
+namespace {
+
+/// Not from getrusage, whose peak starts at that of the parent process.
+long peak_bytes() {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word && word != "VmHWM:";) continue;
+  long kibibytes = 0;
+  status >> kibibytes;
+  return kibibytes * 1024;
+}
+
+}  // namespace
 
 int main(int count, char** arguments) try {
   if (count != 3 && count != 5) return 2;
@@ -29,9 +41,7 @@ int main(int count, char** arguments) try {
     best = std::min(best, seconds);
     spent += seconds;
   }
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  std::printf("%g %ld %.17g\n", best, usage.ru_maxrss * 1024, mean);
+  std::printf("%g %ld %.17g\n", best, peak_bytes(), mean);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;
