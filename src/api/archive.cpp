@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "api/algebra/step.hpp"
-#include "exact/distribution_data.hpp"
+#include "exact/tables/distribution_data.hpp"
 #include "lang/shape.hpp"
 #include "oddsmith/simulation.hpp"
 

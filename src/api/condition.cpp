@@ -7,7 +7,7 @@
 #include "api/measure.hpp"
 #include "base/format.hpp"
 #include "csv/decimal.hpp"
-#include "exact/big.hpp"
+#include "exact/weights/big.hpp"
 
 namespace oddsmith::api {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "base/format.hpp"
 #include "csv/decimal.hpp"
-#include "exact/big.hpp"
+#include "exact/weights/big.hpp"
 
 namespace oddsmith::api {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/format.hpp"
-#include "exact/regroup.hpp"
+#include "exact/tables/regroup.hpp"
 #include "lang/cards/spelling.hpp"
 #include "lang/values/fractions.hpp"
 #include "oddsmith/simulation.hpp"

@@ -4,16 +4,16 @@
 #include <numeric>
 
 #include "exact/chain/chain.hpp"
-#include "exact/distribution_data.hpp"
 #include "exact/endless/endless.hpp"
 #include "exact/engine_over.hpp"
-#include "exact/fair_dice.hpp"
-#include "exact/keep.hpp"
-#include "exact/mixer.hpp"
-#include "exact/moments.hpp"
-#include "exact/operate.hpp"
-#include "exact/sum.hpp"
-#include "exact/summands.hpp"
+#include "exact/keeps/keep.hpp"
+#include "exact/sums/fair_dice.hpp"
+#include "exact/sums/sum.hpp"
+#include "exact/sums/summands.hpp"
+#include "exact/tables/distribution_data.hpp"
+#include "exact/tables/mixer.hpp"
+#include "exact/tables/moments.hpp"
+#include "exact/tables/operate.hpp"
 
 namespace oddsmith::exact {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "exact/dealer.hpp"
 #include "exact/engine.hpp"
-#include "exact/summands.hpp"
+#include "exact/rolls/dealer.hpp"
+#include "exact/sums/summands.hpp"
 
 namespace oddsmith::exact {
 

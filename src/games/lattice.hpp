@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exact/table.hpp"
+#include "exact/tables/table.hpp"
 #include "games/paytable.hpp"
 #include "games/walk.hpp"
 

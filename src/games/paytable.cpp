@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "base/format.hpp"
-#include "exact/distribution_data.hpp"
+#include "exact/tables/distribution_data.hpp"
 
 namespace oddsmith::games {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "exact/big.hpp"
+#include "exact/weights/big.hpp"
 #include "lang/program.hpp"
 #include "oddsmith/edge.hpp"
 

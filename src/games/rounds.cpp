@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "exact/distribution_data.hpp"
-#include "exact/sum.hpp"
+#include "exact/sums/sum.hpp"
+#include "exact/tables/distribution_data.hpp"
 #include "games/lattice.hpp"
 #include "games/spread.hpp"
 

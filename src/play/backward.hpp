@@ -5,7 +5,7 @@
 // It searches depth first, and settles each strongly connected component as it is finished (Tarjan, 1972). Edges are
 // kept only until then, so what stays of a state is its key and its figures.
 
-#include "exact/moments.hpp"
+#include "exact/tables/moments.hpp"
 #include "play/course.hpp"
 #include "play/equations.hpp"
 #include "play/strategy_log.hpp"

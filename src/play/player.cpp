@@ -3,8 +3,8 @@
 #include "play/player.hpp"
 
 #include "base/format.hpp"
-#include "exact/distribution_data.hpp"
 #include "exact/engine_over.hpp"
+#include "exact/tables/distribution_data.hpp"
 #include "play/chain.hpp"
 #include "play/forward.hpp"
 #include "play/library.hpp"

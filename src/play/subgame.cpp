@@ -1,6 +1,6 @@
 #include "play/subgame.hpp"
 
-#include "exact/moments.hpp"
+#include "exact/tables/moments.hpp"
 
 namespace oddsmith::play {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "exact/big.hpp"
 #include "exact/engine.hpp"
+#include "exact/weights/big.hpp"
 #include "lang/interpreter.hpp"
 #include "play/boxes.hpp"
 

@@ -1,6 +1,6 @@
 #include "report/formats.hpp"
 
-#include "exact/tails.hpp"
+#include "exact/tables/tails.hpp"
 #include "report/markdown.hpp"
 #include "report/strategy.hpp"
 #include "report/svg/picture.hpp"

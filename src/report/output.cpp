@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "base/extended.hpp"
-#include "exact/big.hpp"
+#include "exact/weights/big.hpp"
 #include "lang/shape.hpp"
 #include "oddsmith/report.hpp"
 

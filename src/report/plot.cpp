@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "base/budget.hpp"
-#include "exact/regroup.hpp"
+#include "exact/tables/regroup.hpp"
 #include "report/strategy.hpp"
 
 namespace oddsmith::report {

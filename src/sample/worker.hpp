@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "exact/accumulator.hpp"
+#include "exact/tables/accumulator.hpp"
 #include "sample/roller.hpp"
 #include "sample/simulator.hpp"
 

@@ -2,14 +2,14 @@
 
 #include <random>
 
-#include "exact/accumulator.hpp"
-#include "exact/big.hpp"
-#include "exact/convolve.hpp"
-#include "exact/distribution_data.hpp"
-#include "exact/keep.hpp"
-#include "exact/power.hpp"
+#include "exact/keeps/keep.hpp"
+#include "exact/sums/convolve.hpp"
+#include "exact/sums/power.hpp"
+#include "exact/sums/window_powers.hpp"
 #include "exact/support.hpp"
-#include "exact/window_powers.hpp"
+#include "exact/tables/accumulator.hpp"
+#include "exact/tables/distribution_data.hpp"
+#include "exact/weights/big.hpp"
 #include "simd/dispatch.hpp"
 
 namespace oddsmith::exact::testing {

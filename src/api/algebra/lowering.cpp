@@ -1,8 +1,8 @@
 #include "api/algebra/lowering.hpp"
 
 #include "dice/rolling_again.hpp"
-#include "exact/distribution_data.hpp"
 #include "exact/engine_over.hpp"
+#include "exact/tables/distribution_data.hpp"
 #include "notation/fractions.hpp"
 #include "notation/line.hpp"
 #include "notation/lower.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "exact/big.hpp"
-#include "exact/weight.hpp"
+#include "exact/weights/big.hpp"
+#include "exact/weights/weight.hpp"
 
 namespace oddsmith::exact {
 

@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "exact/chain/chain.hpp"
-#include "exact/moments.hpp"
+#include "exact/tables/moments.hpp"
 
 namespace oddsmith::exact {
 namespace {

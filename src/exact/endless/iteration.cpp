@@ -2,7 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/swap.hpp"
-#include "exact/mixer.hpp"
+#include "exact/tables/mixer.hpp"
 
 namespace oddsmith::exact {
 namespace {

@@ -3,8 +3,8 @@
 #include <bit>
 #include <numeric>
 
-#include "exact/mixer.hpp"
-#include "exact/sum.hpp"
+#include "exact/sums/sum.hpp"
+#include "exact/tables/mixer.hpp"
 
 namespace oddsmith::exact {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "exact/distribution_data.hpp"
 #include "exact/endless/endless.hpp"
+#include "exact/tables/distribution_data.hpp"
 
 namespace oddsmith::exact {
 namespace {

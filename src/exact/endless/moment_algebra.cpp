@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "exact/moments.hpp"
+#include "exact/tables/moments.hpp"
 
 namespace oddsmith::exact {
 namespace {

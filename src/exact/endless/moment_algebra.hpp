@@ -2,7 +2,7 @@
 
 // The moments of independent dice put together.
 
-#include "exact/big.hpp"
+#include "exact/weights/big.hpp"
 
 #include <optional>
 

@@ -1,15 +1,15 @@
 // The mean and variance of the whole of a die. They are kept as fractions in both arithmetics.
 
-#include "exact/moments.hpp"
+#include "exact/tables/moments.hpp"
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <numeric>
 
 #include "dice/shortcut.hpp"
 #include "exact/chain/chain.hpp"
-#include "exact/distribution_data.hpp"
 #include "exact/endless/endless.hpp"
 #include "exact/endless/moment_algebra.hpp"
+#include "exact/tables/distribution_data.hpp"
 
 namespace oddsmith::exact {
 namespace {

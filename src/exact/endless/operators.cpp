@@ -2,7 +2,7 @@
 
 #include "exact/endless/endless.hpp"
 #include "exact/endless/kernels.hpp"
-#include "exact/operate.hpp"
+#include "exact/tables/operate.hpp"
 
 namespace oddsmith::exact {
 namespace {

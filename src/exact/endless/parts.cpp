@@ -3,10 +3,10 @@
 #include "exact/chain/chain.hpp"
 #include "exact/endless/endless.hpp"
 #include "exact/endless/kernels.hpp"
-#include "exact/keep.hpp"
-#include "exact/mixer.hpp"
-#include "exact/operate.hpp"
-#include "exact/sum.hpp"
+#include "exact/keeps/keep.hpp"
+#include "exact/sums/sum.hpp"
+#include "exact/tables/mixer.hpp"
+#include "exact/tables/operate.hpp"
 
 namespace oddsmith::exact {
 namespace {

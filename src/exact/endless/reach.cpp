@@ -5,7 +5,7 @@
 #include "exact/chain/chain.hpp"
 #include "exact/endless/endless.hpp"
 #include "exact/endless/iteration.hpp"
-#include "exact/operate.hpp"
+#include "exact/tables/operate.hpp"
 
 namespace oddsmith::exact {
 namespace {

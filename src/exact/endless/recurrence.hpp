@@ -4,7 +4,7 @@
 #include <span>
 
 #include "base/budget.hpp"
-#include "exact/big.hpp"
+#include "exact/weights/big.hpp"
 
 namespace oddsmith::exact {
 

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "base/extended.hpp"
-#include "exact/table.hpp"
+#include "exact/tables/table.hpp"
 
 namespace oddsmith::exact {
 

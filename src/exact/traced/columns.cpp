@@ -3,7 +3,7 @@
 #include <future>
 
 #include "circuit/kernel.hpp"
-#include "exact/accumulator.hpp"
+#include "exact/tables/accumulator.hpp"
 
 namespace oddsmith::exact {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "circuit/trace.hpp"
-#include "exact/odometer.hpp"
+#include "exact/rolls/odometer.hpp"
 
 namespace oddsmith::exact {
 

@@ -1,6 +1,6 @@
 #include "exact/traced/kept_places.hpp"
 
-#include "exact/keep.hpp"
+#include "exact/keeps/keep.hpp"
 
 namespace oddsmith::exact {
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "circuit/trace.hpp"
-#include "exact/odometer.hpp"
+#include "exact/rolls/odometer.hpp"
 
 namespace oddsmith::exact {
 

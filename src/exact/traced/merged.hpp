@@ -2,7 +2,7 @@
 
 #include "circuit/faces.hpp"
 #include "circuit/trace.hpp"
-#include "exact/odometer.hpp"
+#include "exact/rolls/odometer.hpp"
 
 namespace oddsmith::exact {
 

@@ -3,7 +3,7 @@
 // Where swapping suits changes no result, one hand stands for all those that swaps make of it. The 133,784,560 hands
 // of seven cards then make 6,009,159.
 
-#include "exact/rolls.hpp"
+#include "exact/rolls/rolls.hpp"
 
 namespace oddsmith::exact {
 

@@ -7,7 +7,7 @@
 
 #include "circuit/schedule.hpp"
 #include "circuit/trace.hpp"
-#include "exact/odometer.hpp"
+#include "exact/rolls/odometer.hpp"
 
 namespace oddsmith::exact {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "exact/branches.hpp"
-#include "exact/odometer.hpp"
+#include "exact/rolls/branches.hpp"
+#include "exact/rolls/odometer.hpp"
 
 namespace oddsmith::exact {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "base/format.hpp"
-#include "exact/distribution_data.hpp"
+#include "exact/tables/distribution_data.hpp"
 #include "games/lattice.hpp"
 #include "games/rows.hpp"
 #include "games/ruin.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/format.hpp"
-#include "exact/distribution_data.hpp"
+#include "exact/tables/distribution_data.hpp"
 #include "games/paytable.hpp"
 
 namespace oddsmith::games {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <map>
 
-#include "exact/big.hpp"
+#include "exact/weights/big.hpp"
 #include "lang/machine/machine.hpp"
 #include "oddsmith/distribution.hpp"
 
