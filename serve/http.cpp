@@ -119,17 +119,17 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
  private:
   enum class Phase { receiving, working, replying };
-  using Step = void (Connection::*)(error_code, std::size_t);
+  using Handler = void (Connection::*)(error_code, std::size_t);
 
   /// The completion of an operation, which keeps the connection alive until it has taken the next step.
   struct Continuation {
     void operator()(error_code error, std::size_t bytes) const {
-      if (self->socket_.is_open()) ((*self).*step)(error, bytes);
+      if (self->socket_.is_open()) ((*self).*handler)(error, bytes);
     }
     std::shared_ptr<Connection> self;
-    Step step;
+    Handler handler;
   };
-  Continuation then(Step step) { return {shared_from_this(), step}; }
+  Continuation then(Handler handler) { return {shared_from_this(), handler}; }
 
   void wait_for_client(Phase phase, Clock::duration patience) {
     phase_ = phase;

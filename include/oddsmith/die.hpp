@@ -21,7 +21,7 @@
 
 namespace oddsmith {
 namespace algebra {
-struct Step;
+struct Operation;
 }
 
 /// Some outcomes: `{5, 6}`, or `OutcomeSet::at_least(8)`.
@@ -55,7 +55,7 @@ class Die {
   Die(std::int64_t number);
   /// The outcomes of a distribution, which must not be endless.
   explicit Die(const Distribution& distribution);
-  explicit Die(std::shared_ptr<const algebra::Step> step) : step_(std::move(step)) {}
+  explicit Die(std::shared_ptr<const algebra::Operation> operation) : operation_(std::move(operation)) {}
 
   /// A fair die from `low` to `high`.
   static Die range(std::int64_t low, std::int64_t high);
@@ -103,11 +103,11 @@ class Die {
   [[nodiscard]] Distribution distribution(const Options& options = {}) const;
 
   /// For the library's own layers.
-  [[nodiscard]] const algebra::Step& step() const { return *step_; }
+  [[nodiscard]] const algebra::Operation& operation() const { return *operation_; }
 
  private:
-  friend struct algebra::Step;
-  std::shared_ptr<const algebra::Step> step_;
+  friend struct algebra::Operation;
+  std::shared_ptr<const algebra::Operation> operation_;
 };
 
 /// A fair die from 1 to `sides`.

@@ -3,7 +3,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstring>
 
-#include "api/algebra/step.hpp"
+#include "api/algebra/operation.hpp"
 #include "exact/tables/distribution_data.hpp"
 #include "lang/shape.hpp"
 #include "oddsmith/simulation.hpp"
@@ -11,7 +11,7 @@
 namespace oddsmith {
 namespace {
 
-using algebra::Step;
+using algebra::Operation;
 using exact::Natural;
 
 constexpr std::string_view release = ODDSMITH_VERSION;
@@ -53,7 +53,7 @@ void members(auto& io, Sweep::Solution& it) {
 void members(auto& io, Sweep& it) {
   io(it.figure, it.variables, it.series, it.solutions, it.notes, it.game, it.exact, it.trials);
 }
-void members(auto& io, Step& it) { io(it.kind, it.numbers, it.pool_size, it.text, it.table); }
+void members(auto& io, Operation& it) { io(it.kind, it.numbers, it.pool_size, it.text, it.table); }
 
 template <class T>
 concept Plain = std::is_trivially_copyable_v<T>;
@@ -166,20 +166,20 @@ Report load_report(std::string_view bytes) { return Unpacker(bytes).take<Report>
 Strategy load_strategy(std::string_view bytes) { return Unpacker(bytes).take<Strategy>(); }
 Sweep load_sweep(std::string_view bytes) { return Unpacker(bytes).take<Sweep>(); }
 
-/// Each step comes once, after its operands, which it names by their places. Nothing recurses.
+/// Each operation comes once, after its operands, which it names by their places. Nothing recurses.
 std::string save(const Die& die) {
   Packer writer;
-  boost::unordered_flat_map<const Step*, std::uint64_t> places;
-  for (std::vector<const Step*> waiting{&die.step()}; !waiting.empty();) {
-    const Step* step = waiting.back();
+  boost::unordered_flat_map<const Operation*, std::uint64_t> places;
+  for (std::vector<const Operation*> waiting{&die.operation()}; !waiting.empty();) {
+    const Operation* operation = waiting.back();
     std::vector<std::uint64_t> operands;
-    for (const Die& operand : step->operands) {
-      const auto place = places.find(&operand.step());
-      place == places.end() ? waiting.push_back(&operand.step()) : operands.push_back(place->second);
+    for (const Die& operand : operation->operands) {
+      const auto place = places.find(&operand.operation());
+      place == places.end() ? waiting.push_back(&operand.operation()) : operands.push_back(place->second);
     }
-    if (waiting.back() != step) continue;
+    if (waiting.back() != operation) continue;
     waiting.pop_back();
-    if (places.emplace(step, places.size()).second) writer(*step, operands, !waiting.empty());
+    if (places.emplace(operation, places.size()).second) writer(*operation, operands, !waiting.empty());
   }
   return std::move(writer.bytes);
 }
@@ -188,10 +188,10 @@ Die load_die(std::string_view bytes) {
   Unpacker reader(bytes);
   std::vector<Die> dice;
   do {
-    auto step = std::make_shared<Step>(algebra::Kind{}, std::vector<std::int64_t>(), std::vector<Die>());
-    reader(*step);
-    for (const auto place : reader.take<std::vector<std::uint64_t>>()) step->operands.push_back(dice.at(place));
-    dice.emplace_back(std::move(step));
+    auto operation = std::make_shared<Operation>(algebra::Kind{}, std::vector<std::int64_t>(), std::vector<Die>());
+    reader(*operation);
+    for (const auto place : reader.take<std::vector<std::uint64_t>>()) operation->operands.push_back(dice.at(place));
+    dice.emplace_back(std::move(operation));
   } while (reader.take<bool>());
   return dice.back();
 }

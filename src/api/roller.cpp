@@ -1,8 +1,8 @@
 #include "api/workspace.hpp"
+#include "notation/expression_roller.hpp"
 #include "notation/line.hpp"
 #include "notation/lower.hpp"
 #include "notation/reading.hpp"
-#include "notation/tumbler.hpp"
 #include "oddsmith/roll.hpp"
 
 namespace oddsmith {
@@ -14,7 +14,7 @@ struct Roller::State {
   Source source{"<expression>", text};
   notation::Line tree;
   Budget budget;
-  notation::Tumbler tumbler{text, budget};
+  notation::ExpressionRoller roller{text, budget};
 };
 
 Roller::Roller(std::string_view expression, Dialect dialect, Limits limits)
@@ -31,11 +31,11 @@ Roller& Roller::operator=(Roller&&) noexcept = default;
 Roller::~Roller() = default;
 
 const Roll& Roller::roll(Rng& rng) {
-  return *state_->source.locating([&] { return &state_->tumbler.roll(state_->tree.roll, rng); });
+  return *state_->source.locating([&] { return &state_->roller.roll(state_->tree.roll, rng); });
 }
 
 Ratio Roller::total(Rng& rng) {
-  return state_->source.locating([&] { return state_->tumbler.total(state_->tree.roll, rng); });
+  return state_->source.locating([&] { return state_->roller.total(state_->tree.roll, rng); });
 }
 
 std::uint64_t Roller::times() const { return state_->tree.times; }

@@ -278,7 +278,7 @@ Report simulate_dice(std::span<const Die> dice, const Simulation& simulation, co
   const auto build = [dice](dice::Graph& graph, dice::Solver& solver) {
     auto model = std::make_unique<Model>();
     model->lowering = std::make_unique<algebra::Lowering>(graph, solver);
-    for (const Die& die : dice) model->dice.push_back(model->lowering->lower(die.step()));
+    for (const Die& die : dice) model->dice.push_back(model->lowering->lower(die.operation()));
     model->outputs.resize(dice.size());
     return model;
   };

@@ -48,7 +48,7 @@ std::optional<std::size_t> Circuit::add_source(Source source) {
 void Circuit::charge_memory() {
   // Terms count twice, for the marks that others keep on them.
   memory_.resize(2 * terms_.capacity() * sizeof(Term) + operands_.capacity() * sizeof(Operand) +
-                 values_.capacity() * sizeof(Outcome) + tables_.capacity() * sizeof(Table) + term_ids_.bytes());
+                 values_.capacity() * sizeof(Outcome) + tables_.capacity() * sizeof(Slice) + term_ids_.bytes());
 }
 
 TableId Circuit::table(std::span<const Outcome> all) {

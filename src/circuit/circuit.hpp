@@ -161,7 +161,7 @@ class Circuit {
   }
 
  private:
-  struct Table {
+  struct Slice {
     std::size_t first;
     std::size_t count;
     Outcome low;
@@ -184,7 +184,7 @@ class Circuit {
   std::vector<Operand> operands_;
   Interner term_ids_;
   std::array<std::array<Id, 64>, 3> small_leaves_{};  ///< By kind and number, once they are made.
-  std::vector<Table> tables_;
+  std::vector<Slice> tables_;
   std::vector<Outcome> values_;
   Interner table_ids_;
   std::uint64_t work_ = 0;

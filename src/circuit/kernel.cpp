@@ -73,7 +73,7 @@ void Kernel::assign_columns(std::span<const Field> fields, std::span<const Instr
 
   std::vector<std::uint32_t> places(last_use.size(), unplaced);
   std::vector<std::uint32_t> free;
-  const auto add = [&](Step step) {
+  const auto add = [&](ColumnOp step) {
     if (free.empty()) free.push_back(columns++);
     step.column = free.back();
     free.pop_back();
@@ -98,7 +98,7 @@ void Kernel::assign_columns(std::span<const Field> fields, std::span<const Instr
   }
   place(result);
   const auto settle = [&](std::uint32_t& slot) { slot = slot < is_constant ? slot : slot - is_constant + columns; };
-  for (Step& step : code) for_operands(step.instruction, settle);
+  for (ColumnOp& step : code) for_operands(step.instruction, settle);
   settle(result);
 }
 

@@ -45,7 +45,7 @@ struct Kernel {
     Outcome base;
   };
   /// Its operands name columns, and after those constants.
-  struct Step {
+  struct ColumnOp {
     std::optional<Field> field;  ///< What it reads in place of an instruction.
     Instruction instruction;
     std::uint32_t column = 0;
@@ -58,7 +58,7 @@ struct Kernel {
   std::size_t rows = 0;
   std::vector<Word> words;
   std::vector<Outcome> constants;
-  std::vector<Step> code;
+  std::vector<ColumnOp> code;
   std::uint32_t columns = 0;
   std::uint32_t result = 0;
   int lane_bits = 64;

@@ -13,11 +13,11 @@ constexpr std::size_t most_kept_bytes = 128 << 10;
 void Transition::reset(Event event) {
   event_ = std::move(event);
   compiler_.code.clear();
-  steps_.clear();
+  blocks_.clear();
   outputs_.clear();
   questions_.clear();
-  first_steps_.clear();
-  next_steps_.clear();
+  first_blocks_.clear();
+  next_blocks_.clear();
   rewritten_.clear();
   narrowed_.clear();
   // Terms that no closed face has touched come up again, so what has been made of them is kept for a while.
@@ -27,38 +27,38 @@ void Transition::reset(Event event) {
 }
 
 std::size_t Transition::bytes() const {
-  return sizeof(Instruction) * compiler_.code.capacity() + 2 * sizeof(Step) * steps_.capacity() +
+  return sizeof(Instruction) * compiler_.code.capacity() + 2 * sizeof(Block) * blocks_.capacity() +
          sizeof(Question) * questions_.capacity() + frontiers_.bytes() + settled_.bytes();
 }
 
 State Transition::operator()(State state, Outcome seen) {
   const std::size_t inputs = state.size();
-  const auto* known = first_steps_.find(plan_of(state));
-  std::uint32_t at = known != nullptr ? *known : first_step(plan_of(state), inputs);
+  const auto* known = first_blocks_.find(plan_of(state));
+  std::uint32_t at = known != nullptr ? *known : first_block(plan_of(state), inputs);
   slots_[0] = seen;
   for (std::size_t i = 1; i < inputs; ++i) slots_[i] = state[i];
   for (;;) {
-    const Step& step = steps_[at];
+    const Block& block = blocks_[at];
     Outcome* const slots = slots_.data();
     Outcome* written = slots + inputs;
-    for (const Instruction& next : std::span(compiler_.code.data() + step.first_instruction, step.instructions)) {
+    for (const Instruction& next : std::span(compiler_.code.data() + block.first_instruction, block.instructions)) {
       with_action<Outcome>(circuit_, next,
                            [&](auto value) { *written++ = value(slots[next.a], slots[next.b], slots[next.c]); });
     }
-    circuit_.spend(15 + 2 * (step.instructions + step.outputs));
-    const std::uint32_t* outputs = outputs_.data() + step.first_output;
-    if (step.questions == 0) {
-      result_[0] = step.term;
-      for (std::uint32_t i = 0; i < step.outputs; ++i) result_[i + 1] = slots[outputs[i]];
-      return {result_.data(), step.outputs + 1};
+    circuit_.spend(15 + 2 * (block.instructions + block.outputs));
+    const std::uint32_t* outputs = outputs_.data() + block.first_output;
+    if (block.questions == 0) {
+      result_[0] = block.term;
+      for (std::uint32_t i = 0; i < block.outputs; ++i) result_[i + 1] = slots[outputs[i]];
+      return {result_.data(), block.outputs + 1};
     }
     std::uint64_t answers = 0;
-    for (std::uint32_t i = 0; i < step.outputs; ++i) answers |= std::uint64_t{slots[outputs[i]] != 0} << i;
-    at = step.last_next != 0 && step.last_answers == answers ? step.last_next : next_step(at, answers, inputs);
+    for (std::uint32_t i = 0; i < block.outputs; ++i) answers |= std::uint64_t{slots[outputs[i]] != 0} << i;
+    at = block.last_next != 0 && block.last_answers == answers ? block.last_next : next_block(at, answers, inputs);
   }
 }
 
-std::uint32_t Transition::first_step(Id plan, std::size_t inputs) {
+std::uint32_t Transition::first_block(Id plan, std::size_t inputs) {
   const auto change = [&](Id id, const auto& again) -> std::optional<Id> {
     const Kind kind = circuit_[id].kind;
     if (circuit_[id].reads_dice()) return learn(id);
@@ -69,7 +69,7 @@ std::uint32_t Transition::first_step(Id plan, std::size_t inputs) {
   const auto touches = [&](Id id) { return (circuit_[id].sources & event_.sources) != 0; };
   const Id rest = rewrite(circuit_, rewritten_, plan, touches, change);
   // States merge between faces, so that is where it pays to drop what no longer matters.
-  return first_steps_.set(plan, add_step(rest, inputs, event_.type != Event::Type::deal));
+  return first_blocks_.set(plan, add_block(rest, inputs, event_.type != Event::Type::deal));
 }
 
 Id Transition::learn(Id input) {
@@ -119,12 +119,12 @@ Id Transition::hardened(Id difference) {
   return circuit_.remade(difference, parts);
 }
 
-std::uint32_t Transition::next_step(std::uint32_t from, std::uint64_t answers, std::size_t inputs) {
-  std::uint32_t& next = next_steps_[{from, answers}];
+std::uint32_t Transition::next_block(std::uint32_t from, std::uint64_t answers, std::size_t inputs) {
+  std::uint32_t& next = next_blocks_[{from, answers}];
   if (next == 0) {
-    const Step step = steps_[from];
+    const Block block = blocks_[from];
     settled_.start();
-    for (const Question& question : std::span(questions_).subspan(step.first_question, step.questions)) {
+    for (const Question& question : std::span(questions_).subspan(block.first_question, block.questions)) {
       const Id settled = (answers >> question.bit & 1) != 0 ? question.if_yes : question.if_no;
       if (settled != question.term) settled_.given.set(question.term, settled);
     }
@@ -133,15 +133,15 @@ std::uint32_t Transition::next_step(std::uint32_t from, std::uint64_t answers, s
       return settled != nullptr ? std::optional(again(*settled)) : std::nullopt;
     };
     const auto touches = [&](Id id) { return frontiers_.of(id) != 0; };
-    next = add_step(rewrite(circuit_, settled_, step.term, touches, change), inputs, false);
+    next = add_block(rewrite(circuit_, settled_, block.term, touches, change), inputs, false);
   }
-  steps_[from].last_answers = answers;
-  return steps_[from].last_next = next;
+  blocks_[from].last_answers = answers;
+  return blocks_[from].last_next = next;
 }
 
-std::uint32_t Transition::add_step(Id term, std::size_t inputs, bool ask_bounds) {
-  Step step{.term = term};
-  step.first_question = questions_.size();
+std::uint32_t Transition::add_block(Id term, std::size_t inputs, bool ask_bounds) {
+  Block block{.term = term};
+  block.first_question = questions_.size();
   wanted_.clear();
   for (const Id id : frontiers_.terms(frontiers_.of(term))) {
     if (circuit_[id].kind == Kind::select && !circuit_[circuit_.operand(id, 0)].pending) {
@@ -150,20 +150,20 @@ std::uint32_t Transition::add_step(Id term, std::size_t inputs, bool ask_bounds)
       ask_about_bounds(id);
     }
   }
-  step.questions = questions_.size() - step.first_question;
-  if (step.questions == 0) step.term = frontiers_.lift(term, wanted_);
+  block.questions = questions_.size() - block.first_question;
+  if (block.questions == 0) block.term = frontiers_.lift(term, wanted_);
 
-  step.first_instruction = compiler_.code.size();
-  step.first_output = outputs_.size();
+  block.first_instruction = compiler_.code.size();
+  block.first_output = outputs_.size();
   compiler_.start(inputs);
   for (const Id value : wanted_) outputs_.push_back(compiler_.compile(value));
-  step.instructions = compiler_.code.size() - step.first_instruction;
-  step.outputs = wanted_.size();
+  block.instructions = compiler_.code.size() - block.first_instruction;
+  block.outputs = wanted_.size();
   if (slots_.size() < compiler_.slots()) slots_.resize(2 * std::size_t{compiler_.slots()});
-  if (result_.size() <= step.outputs) result_.resize(2 * std::size_t{step.outputs} + 1);
-  circuit_.spend(100 + 10 * step.instructions);
-  steps_.push_back(step);
-  return steps_.size() - 1;
+  if (result_.size() <= block.outputs) result_.resize(2 * std::size_t{block.outputs} + 1);
+  circuit_.spend(100 + 10 * block.instructions);
+  blocks_.push_back(block);
+  return blocks_.size() - 1;
 }
 
 /// Asks whether the known part of a sum is already so far from 0 that the rest cannot change a test of it.

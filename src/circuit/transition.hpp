@@ -49,7 +49,7 @@ class Transition {
   };
 
   /// Instructions whose outputs are either the answers to questions, or the slots of the next plan.
-  struct Step {
+  struct Block {
     Id term;  ///< What the questions are about, or else the next plan.
     std::uint32_t first_instruction = 0;
     std::uint32_t instructions = 0;
@@ -57,13 +57,13 @@ class Transition {
     std::uint32_t outputs = 0;
     std::uint32_t first_question = 0;
     std::uint32_t questions = 0;
-    std::uint32_t last_next = 0;  ///< The step that followed `last_answers`, if it is not 0.
+    std::uint32_t last_next = 0;  ///< The block that followed `last_answers`, if it is not 0.
     std::uint64_t last_answers = 0;
   };
 
-  std::uint32_t first_step(Id plan, std::size_t inputs);
-  std::uint32_t next_step(std::uint32_t from, std::uint64_t answers, std::size_t inputs);
-  std::uint32_t add_step(Id term, std::size_t inputs, bool ask_bounds);
+  std::uint32_t first_block(Id plan, std::size_t inputs);
+  std::uint32_t next_block(std::uint32_t from, std::uint64_t answers, std::size_t inputs);
+  std::uint32_t add_block(Id term, std::size_t inputs, bool ask_bounds);
   Id learn(Id input);
   TableId narrowed(TableId table, std::size_t open);
   Id hardened(Id difference);
@@ -73,17 +73,17 @@ class Transition {
   Circuit& circuit_;
   Event event_;
   Compiler compiler_;
-  std::vector<Step> steps_;
+  std::vector<Block> blocks_;
   std::vector<std::uint32_t> outputs_;
   std::vector<Question> questions_;
-  Marks first_steps_;
-  boost::unordered_flat_map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t> next_steps_;
+  Marks first_blocks_;
+  boost::unordered_flat_map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t> next_blocks_;
 
   Marks rewritten_;
   Marks narrowed_;  ///< Of tables.
   Frontiers frontiers_;
   FrontierMarks settled_{frontiers_};  ///< Given what replaces each term whose question was answered.
-  std::vector<Id> wanted_;             ///< The outputs of the step that is being made.
+  std::vector<Id> wanted_;             ///< The outputs of the block that is being made.
   std::vector<Outcome> slots_;
   std::vector<Outcome> result_;
 };

@@ -15,7 +15,7 @@ struct Lattice {
 
   Ratio unit;
   exact::Table<exact::Natural> ways;
-  Steps steps;
+  Increments steps;
   mpz_class most_staked;
 };
 

@@ -18,11 +18,11 @@ static_assert(Rounds::least_listed >= Window::trusted);
 /// The totals of many steps, but for negligible tails.
 class Totals {
  public:
-  Totals(Steps steps, std::int64_t rounds, Budget& budget) : lowest_(rounds * steps.front().size) {
+  Totals(Increments steps, std::int64_t rounds, Budget& budget) : lowest_(rounds * steps.front().size) {
     // Even money moves by -1 or 1, so every other total is impossible. Those get no places.
     const std::int64_t lowest = steps.front().size;
-    for (const Step& step : steps) stride_ = std::gcd(stride_, step.size - lowest);
-    for (Step& step : steps) step.size = (step.size - lowest) / std::max<std::int64_t>(stride_, 1);
+    for (const Increment& step : steps) stride_ = std::gcd(stride_, step.size - lowest);
+    for (Increment& step : steps) step.size = (step.size - lowest) / std::max<std::int64_t>(stride_, 1);
     windows_ = spread(steps, rounds, budget);
   }
 
@@ -46,9 +46,9 @@ struct LowSide {
   Probability zero;
 };
 
-LowSide low_side(const Steps& steps, std::int64_t rounds, Budget& budget) {
+LowSide low_side(const Increments& steps, std::int64_t rounds, Budget& budget) {
   LowSide side;
-  const Step& lowest = steps.front();
+  const Increment& lowest = steps.front();
   if (lowest.size >= 0)
     return {{}, lowest.size == 0 ? from_log(rounds * extended::log(Extended{lowest.chance})) : Real()};
   const Tilt tilt = Tilt::downward(steps, [](const Tilt& tried) { return mean_of(tried.steps) <= 0; });

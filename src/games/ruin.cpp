@@ -18,10 +18,10 @@ double chance_within(const Window& window, std::int64_t low, std::int64_t high) 
   return low > high ? 0 : sum_of(window.chances().subspan(low - window.low(), high - low + 1));
 }
 
-std::int64_t longest_fall(std::span<const Step> steps) { return std::max<std::int64_t>(0, -steps.front().size); }
+std::int64_t longest_fall(std::span<const Increment> steps) { return std::max<std::int64_t>(0, -steps.front().size); }
 
 /// The chance of ruin where it is too small for plain doubles to follow.
-Probability rare_ruin(std::span<const Step> steps, std::int64_t down, std::optional<std::int64_t> up,
+Probability rare_ruin(std::span<const Increment> steps, std::int64_t down, std::optional<std::int64_t> up,
                       std::int64_t rounds, Budget& budget) {
   const std::int64_t fall = longest_fall(steps);
   if (rounds * fall < down) return {};
@@ -35,7 +35,7 @@ Probability rare_ruin(std::span<const Step> steps, std::int64_t down, std::optio
   for (std::int64_t round = 0; round < rounds && !window.empty(); ++round) {
     for (std::int64_t place = std::min(window.high(), fall - down); place >= window.low(); --place) {
       double fatal = 0;
-      for (const Step& step : steps) fatal += place + step.size <= -down ? step.chance : 0;
+      for (const Increment& step : steps) fatal += place + step.size <= -down ? step.chance : 0;
       ruin += Probability(window.chances()[place - window.low()] * fatal) * from_log(tilt.log_factor(round, place));
       budget.spend(100);
     }
@@ -46,7 +46,7 @@ Probability rare_ruin(std::span<const Step> steps, std::int64_t down, std::optio
 
 }  // namespace
 
-Ruin play_for(std::span<const Step> steps, std::int64_t down, std::optional<std::int64_t> up, std::int64_t rounds,
+Ruin play_for(std::span<const Increment> steps, std::int64_t down, std::optional<std::int64_t> up, std::int64_t rounds,
               Budget& budget) {
   Extended ruin = 0;
   Extended goal = 0;

@@ -16,7 +16,7 @@ namespace {
 
 class Elimination {
  public:
-  Elimination(std::span<const Step> steps, std::int64_t states, Budget& budget)
+  Elimination(std::span<const Increment> steps, std::int64_t states, Budget& budget)
       : steps_(steps),
         states_(states),
         below_(std::clamp<std::int64_t>(-steps.front().size, 0, states - 1)),
@@ -94,7 +94,7 @@ class Elimination {
     scale_ *= Probability(factor);
   }
 
-  std::span<const Step> steps_;
+  std::span<const Increment> steps_;
   std::int64_t states_;
   std::int64_t below_;  ///< The widths of the band.
   std::int64_t above_;
@@ -110,7 +110,7 @@ class Elimination {
 
 }  // namespace
 
-Ruin play_to_goal(std::span<const Step> steps, std::int64_t down, std::int64_t up, Budget& budget) {
+Ruin play_to_goal(std::span<const Increment> steps, std::int64_t down, std::int64_t up, Budget& budget) {
   // There is a row for each step of the longest fall, so let that be the shorter side.
   if (-steps.front().size > steps.back().size) {
     const Ruin mirror = play_to_goal(mirrored(steps), up, down, budget);

@@ -13,7 +13,7 @@ namespace {
 
 /// How often one step is taken, among the rounds that the more remote ones leave.
 struct Layer {
-  Layer(const Step& step, double others, std::int64_t rounds, Budget& budget) : size(step.size), memory(budget) {
+  Layer(const Increment& step, double others, std::int64_t rounds, Budget& budget) : size(step.size), memory(budget) {
     const double odds = step.chance / others;
     const double share = step.chance / (step.chance + others);
     const double count = 34 * std::sqrt(static_cast<double>(rounds) * share * (1 - share));
@@ -40,18 +40,18 @@ struct Layer {
   Reservation memory;
 };
 
-double total_chance(std::span<const Step> steps) {
+double total_chance(std::span<const Increment> steps) {
   double total = 0;
-  for (const Step& step : steps) total += step.chance;
+  for (const Increment& step : steps) total += step.chance;
   return total;
 }
 
 /// Mixes in one more step. `walk` has taken only `others`, in all the rounds that the layer never takes.
-std::vector<Window> add_layer(const Layer& layer, std::span<const Step> others, Window walk, bool may_part,
+std::vector<Window> add_layer(const Layer& layer, std::span<const Increment> others, Window walk, bool may_part,
                               Budget& budget) {
-  Steps steps(others.begin(), others.end());
+  Increments steps(others.begin(), others.end());
   const double total = total_chance(others);
-  for (Step& step : steps) step.chance /= total;
+  for (Increment& step : steps) step.chance /= total;
 
   const std::int64_t turns = layer.most - layer.fewest;
   const std::int64_t lowest = steps.front().size;
@@ -86,12 +86,12 @@ std::vector<Window> add_layer(const Layer& layer, std::span<const Step> others, 
 
 }  // namespace
 
-std::vector<Window> spread(std::span<const Step> steps, std::int64_t rounds, Budget& budget) {
-  std::deque<std::pair<Layer, std::span<const Step>>> layers;
+std::vector<Window> spread(std::span<const Increment> steps, std::int64_t rounds, Budget& budget) {
+  std::deque<std::pair<Layer, std::span<const Increment>>> layers;
   while (steps.size() > 1) {
     const double mean = mean_of(steps) / total_chance(steps);
     const bool top = static_cast<double>(steps.back().size) - mean >= mean - static_cast<double>(steps.front().size);
-    const Step& remote = top ? steps.back() : steps.front();
+    const Increment& remote = top ? steps.back() : steps.front();
     steps = top ? steps.first(steps.size() - 1) : steps.subspan(1);
     rounds -= layers.emplace_back(Layer(remote, total_chance(steps), rounds, budget), steps).first.most;
     budget.spend(3 * steps.size());

@@ -9,32 +9,32 @@
 
 namespace oddsmith::games {
 
-Steps mirrored(std::span<const Step> steps) {
-  Steps mirror(steps.rbegin(), steps.rend());
-  for (Step& step : mirror) step.size = -step.size;
+Increments mirrored(std::span<const Increment> steps) {
+  Increments mirror(steps.rbegin(), steps.rend());
+  for (Increment& step : mirror) step.size = -step.size;
   return mirror;
 }
 
-double mean_of(std::span<const Step> steps) {
+double mean_of(std::span<const Increment> steps) {
   double mean = 0;
   for (const auto& [size, chance] : steps) mean += chance * static_cast<double>(size);
   return mean;
 }
 
-Tilt::Tilt(std::span<const Step> original, double rate) : rate(rate) {
+Tilt::Tilt(std::span<const Increment> original, double rate) : rate(rate) {
   // Measured from the lowest step, so that nothing overflows.
   const Extended lowest = original.front().size;
-  const auto weight = [&](const Step& step) { return step.chance * extended::exp(rate * (step.size - lowest)); };
+  const auto weight = [&](const Increment& step) { return step.chance * extended::exp(rate * (step.size - lowest)); };
   Extended before = 0;
   Extended after = 0;
-  for (const Step& step : original) before += step.chance, after += weight(step);
-  for (const Step& step : original) {
+  for (const Increment& step : original) before += step.chance, after += weight(step);
+  for (const Increment& step : original) {
     if (const auto chance = static_cast<double>(weight(step) / after); chance > 0) steps.push_back({step.size, chance});
   }
   log_total = extended::log(after / before) + rate * lowest;
 }
 
-Tilt Tilt::downward(std::span<const Step> steps, const std::function<bool(const Tilt&)>& enough) {
+Tilt Tilt::downward(std::span<const Increment> steps, const std::function<bool(const Tilt&)>& enough) {
   double mild = 1e-18;
   double steep = 500;
   while (steep > mild * (1 + 1e-9)) {
@@ -67,7 +67,7 @@ void Window::reset(std::int64_t low, std::int64_t high) {
   std::ranges::fill(chances(), 0);
 }
 
-void Window::advance(std::span<const Step> steps, std::int64_t lowest, std::int64_t highest) {
+void Window::advance(std::span<const Increment> steps, std::int64_t lowest, std::int64_t highest) {
   lowest = std::max(lowest, low() + steps.front().size);
   highest = std::min(highest, high() + steps.back().size);
   const std::size_t size = empty() || lowest > highest ? 0 : highest - lowest + 1;

@@ -13,31 +13,31 @@
 
 namespace oddsmith::games {
 
-struct Step {
+struct Increment {
   std::int64_t size;
   double chance;
 };
 
 /// Ascending and distinct in size, with chances that add up to 1.
-using Steps = std::vector<Step>;
+using Increments = std::vector<Increment>;
 
-Steps mirrored(std::span<const Step> steps);
-double mean_of(std::span<const Step> steps);
+Increments mirrored(std::span<const Increment> steps);
+double mean_of(std::span<const Increment> steps);
 
 /// A walk in which each step is `exp(rate * size)` times as likely, up to a common factor. That makes a rare event an
 /// everyday one, which plain doubles can then follow.
 struct Tilt {
   /// The mildest downward tilt that is `enough`, or a very steep one if none is.
-  static Tilt downward(std::span<const Step> steps, const std::function<bool(const Tilt&)>& enough);
+  static Tilt downward(std::span<const Increment> steps, const std::function<bool(const Tilt&)>& enough);
   /// `rate` must not be positive.
-  Tilt(std::span<const Step> original, double rate);
+  Tilt(std::span<const Increment> original, double rate);
 
   /// The logarithm of what turns the tilted chance of a path into its true one.
   [[nodiscard]] Extended log_factor(std::uint64_t rounds, std::int64_t place) const {
     return static_cast<Extended>(rounds) * log_total - static_cast<Extended>(rate) * place;
   }
 
-  Steps steps;
+  Increments steps;
   double rate;
   Extended log_total;
 };
@@ -67,7 +67,7 @@ class Window {
   /// Becomes zeros from `low` to `high`.
   void reset(std::int64_t low, std::int64_t high);
   /// Takes one step, and keeps the places from `lowest` to `highest`.
-  void advance(std::span<const Step> steps, std::int64_t lowest = INT64_MIN, std::int64_t highest = INT64_MAX);
+  void advance(std::span<const Increment> steps, std::int64_t lowest = INT64_MIN, std::int64_t highest = INT64_MAX);
   /// Drops the negligible ends.
   void trim();
 

@@ -171,16 +171,16 @@ inline auto Backward<Number>::weigh(Fork fork, std::span<const Edge> edges, cons
 template <class Number>
 void Backward<Number>::record(std::span<const Member> members, bool is_cycle) {
   for (const Member& member : members) {
-    if (Course* const course = aims_.course) {
-      course->edges.append(edges_taken(member));
-      if (is_choice(member.fork)) course->edges.back().tag = 0;
-      course->places.pad(member.node + 1, 0);
-      course->places[member.node] = course->stops.size();
+    if (PolicyGraph* const policy = aims_.policy) {
+      policy->edges.append(edges_taken(member));
+      if (is_choice(member.fork)) policy->edges.back().tag = 0;
+      policy->places.pad(member.node + 1, 0);
+      policy->places[member.node] = policy->vertices.size();
       const Point* const point = machine_.point(member.node);
-      course->stops.push_back({member.node, static_cast<std::uint32_t>(course->edges.size()),
-                               is_cycle && &member == &members.back() ? static_cast<std::uint32_t>(members.size()) : 0,
-                               member.fork == Fork::sum ? Fork::sum : Fork::chance,
-                               point != nullptr && point->is_step});
+      policy->vertices.push_back(
+          {member.node, static_cast<std::uint32_t>(policy->edges.size()),
+           is_cycle && &member == &members.back() ? static_cast<std::uint32_t>(members.size()) : 0,
+           member.fork == Fork::sum ? Fork::sum : Fork::chance, point != nullptr && point->is_step});
     }
     if (!is_choice(member.fork)) continue;
     if (aims_.choices) taken_[member.node] = member.taken, memory_.grow(24);

@@ -6,8 +6,8 @@
 // kept only until then, so what stays of a state is its key and its figures.
 
 #include "exact/tables/moments.hpp"
-#include "play/course.hpp"
 #include "play/equations.hpp"
+#include "play/policy_graph.hpp"
 #include "play/strategy_log.hpp"
 #include "play/subgame.hpp"
 
@@ -18,7 +18,7 @@ struct Aims {
   bool means = false;
   bool variances = false;
   bool choices = false;  ///< Whether to keep them, for `taken`.
-  Course* course = nullptr;
+  PolicyGraph* policy = nullptr;
   StrategyLog* strategies = nullptr;
 };
 

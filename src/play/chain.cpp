@@ -34,8 +34,8 @@ dice::Die Chain::unfold(Node node, Word scale) {
   using enum dice::Operator;
   lang::Operations& operations = world_.operations;
   const auto scaled = [&](Word word) { return scale == 1 ? word : world_.boxes.apply(multiply, scale, word, where_); };
-  const std::size_t place = course_->places[node];
-  const std::span<const Edge> edges = course_->edges_of(place);
+  const std::size_t place = policy_->places[node];
+  const std::span<const Edge> edges = policy_->edges_of(place);
   std::vector<dice::Die> parts;
   for (const Edge& edge : edges) {
     const lang::Value offset = world_.boxes.open(scaled(edge.offset));
@@ -45,7 +45,7 @@ dice::Die Chain::unfold(Node node, Word scale) {
                           : edge.offset == 0 ? rest
                                              : operations.binary(add, offset, rest, where_)));
   }
-  if (course_->stops[place].fork == Fork::sum) {
+  if (policy_->vertices[place].fork == Fork::sum) {
     const lang::Value copies(operations.graph.pool(static_cast<std::int64_t>(edges[0].weight), parts[0], where_),
                              encoding_);
     return operations.graph.pool(

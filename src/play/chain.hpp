@@ -2,16 +2,16 @@
 
 #include <deque>
 
-#include "play/course.hpp"
+#include "play/policy_graph.hpp"
 
 namespace oddsmith::play {
 
-/// A course as the exact engine's own states, for the tables that have no end: the engine knows how much of one to
-/// list. It must outlive the solving of its dice.
+/// A policy graph as the exact engine's own states, for the tables that have no end: the engine knows how much of one
+/// to list. It must outlive the solving of its dice.
 class Chain {
  public:
-  Chain(World& world, std::unique_ptr<Course> course, lang::EncodingId encoding, Span where)
-      : world_(world), course_(std::move(course)), encoding_(encoding), where_(where), memory_(world.budget) {}
+  Chain(World& world, std::unique_ptr<PolicyGraph> policy, lang::EncodingId encoding, Span where)
+      : world_(world), policy_(std::move(policy)), encoding_(encoding), where_(where), memory_(world.budget) {}
 
   /// The result of a node, times `scale`.
   dice::Die die_of(Node node, Word scale);
@@ -23,7 +23,7 @@ class Chain {
   dice::Die coded(const lang::Value& result);
 
   World& world_;
-  std::unique_ptr<Course> course_;
+  std::unique_ptr<PolicyGraph> policy_;
   lang::EncodingId encoding_;
   Span where_;
   Reservation memory_;

@@ -88,10 +88,10 @@ std::span<const Branch> Dealing::branches(std::span<Word> arguments) {
 
 auto Dealing::make_plan(std::span<const Word> arguments) -> std::optional<Plan> {
   Machine machine(world_, *code_, {.most_states = most_dealt_states});
-  Course course(world_.budget);
+  PolicyGraph policy(world_.budget);
   try {
     const Node root = machine.start(arguments);
-    if (root == the_end || Backward<double>(machine, {.course = &course}).solve(root).lost != 0) return std::nullopt;
+    if (root == the_end || Backward<double>(machine, {.policy = &policy}).solve(root).lost != 0) return std::nullopt;
   } catch (const Unsupported&) {
     return std::nullopt;
   } catch (const Fault& fault) {
@@ -109,20 +109,20 @@ auto Dealing::make_plan(std::span<const Word> arguments) -> std::optional<Plan> 
                                 : unset;
   };
 
-  const std::uint32_t states = course.stops.size();
+  const std::uint32_t states = policy.vertices.size();
   Plan plan;
   for (std::uint32_t place = states; place-- > 0;) {
-    const Word left = deck_at(course.stops[place].node);
+    const Word left = deck_at(policy.vertices[place].node);
     plan.slots.push_back({0, left == unset ? -1 : boxes.length(deck.whole) - boxes.length(left)});
     plan.most_drawn = std::max<std::int32_t>(plan.most_drawn, plan.slots.back().drawn);
   }
   plan.factors.resize(deck.kinds.size() * (plan.most_drawn + 1));
   std::vector<std::vector<Plan::Inflow>> inflows(states);
   for (std::uint32_t place = states; place-- > 0;) {
-    if (course.stops[place].cycle != 0 || course.stops[place].fork == Fork::sum) return std::nullopt;
-    const Word left = deck_at(course.stops[place].node);
+    if (policy.vertices[place].cycle != 0 || policy.vertices[place].fork == Fork::sum) return std::nullopt;
+    const Word left = deck_at(policy.vertices[place].node);
     std::size_t kind = 0;
-    for (const Edge& edge : course.edges_of(place)) {
+    for (const Edge& edge : policy.edges_of(place)) {
       if (edge.to != the_end && !edge.is_plain()) return std::nullopt;
       std::uint32_t factor = plan.factors.size();
       if (left == unset) {
@@ -135,7 +135,7 @@ auto Dealing::make_plan(std::span<const Word> arguments) -> std::optional<Plan> 
       const std::size_t result = std::ranges::find(plan.results, edge.offset) - plan.results.begin();
       if (edge.to == the_end && result == plan.results.size())
         plan.results.push_back(edge.offset), inflows.emplace_back();
-      inflows[edge.to == the_end ? states + result : states - 1 - course.places[edge.to]].push_back(
+      inflows[edge.to == the_end ? states + result : states - 1 - policy.places[edge.to]].push_back(
           {states - 1 - place, factor});
     }
   }

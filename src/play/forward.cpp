@@ -10,18 +10,18 @@ namespace {
 template <class Mass>
 class Forward {
  public:
-  Forward(World& world, const Course& course, bool has_results)
+  Forward(World& world, const PolicyGraph& policy, bool has_results)
       : world_(world),
-        course_(course),
+        policy_(policy),
         has_results_(has_results),
-        memory_(world.budget, course.stops.size() * sizeof(Shares)),
-        shares_(course.stops.size()),
+        memory_(world.budget, policy.vertices.size() * sizeof(Shares)),
+        shares_(policy.vertices.size()),
         equations_(world.budget) {}
 
   std::optional<Results<Mass>> run(Node root) {
-    shares_[course_.places[root]].push_back({{1, 0}, Mass(1.0)});
-    for (std::size_t end = course_.stops.size(); end > 0;) {
-      const std::size_t cycle = course_.stops[end - 1].cycle;
+    shares_[policy_.places[root]].push_back({{1, 0}, Mass(1.0)});
+    for (std::size_t end = policy_.vertices.size(); end > 0;) {
+      const std::size_t cycle = policy_.vertices[end - 1].cycle;
       const std::size_t begin = end - std::max<std::size_t>(cycle, 1);
       if (cycle != 0 && !circulate(begin, end)) return std::nullopt;
       while (end > begin) {
@@ -58,7 +58,7 @@ class Forward {
   /// Sends on what has come to a node, but not to the others of its cycle, which start at `first`.
   bool pass_on(std::size_t place, std::size_t first) {
     if (shares_[place].empty()) return true;
-    const Course::Stop& stop = course_.stops[place];
+    const PolicyGraph::Vertex& stop = policy_.vertices[place];
     if (stop.fork == Fork::sum && has_results_) return false;
     const Shares& shares = shares_[place];
     for (const Share& share : stop.is_step ? std::span(shares.data(), shares.size()) : std::span<const Share>()) {
@@ -68,19 +68,19 @@ class Forward {
         steps_ += share.mass.value();
       }
     }
-    for (const Edge& edge : course_.edges_of(place)) {
+    for (const Edge& edge : policy_.edges_of(place)) {
       const Mass chance(weight_of<Number>(world_, stop.fork, edge));
       if (edge.to == the_end) {
         for (const auto& [way, mass] : shares) ends_[onward(way, edge).offset] += mass * chance;
       } else if (edge.to < first_state) {
         return false;
-      } else if (course_.places[edge.to] < first) {
-        pour(shares, edge, chance, shares_[course_.places[edge.to]]);
+      } else if (policy_.places[edge.to] < first) {
+        pour(shares, edge, chance, shares_[policy_.places[edge.to]]);
       }
     }
     std::uint64_t cost = 4;
     if constexpr (is_fraction<Mass>) cost = 2 * cost_of(shares[0].mass);
-    world_.budget.spend(cost * shares.size() * course_.edges_of(place).size());
+    world_.budget.spend(cost * shares.size() * policy_.edges_of(place).size());
     if (shares.size() > 1 || is_fraction<Mass>) {
       memory_.resize(memory_.bytes() - std::min(memory_.bytes(), (shares.size() - 1) * share_bytes));
       shares_[place] = Shares();
@@ -124,7 +124,7 @@ class Forward {
 
   /// Turns what flows into a cycle into the visits to each of its nodes, by each way.
   bool circulate(std::size_t begin, std::size_t end) {
-    const auto stays = [&](const Edge& edge) { return edge.to >= first_state && course_.places[edge.to] >= begin; };
+    const auto stays = [&](const Edge& edge) { return edge.to >= first_state && policy_.places[edge.to] >= begin; };
     const auto find = [&](std::size_t place, Way way) {
       return std::ranges::lower_bound(shares_[place], way, {}, &Share::way);
     };
@@ -138,10 +138,10 @@ class Forward {
     while (!waiting_.empty()) {
       const auto [place, way] = waiting_.back();
       waiting_.pop_back();
-      world_.budget.spend(20 * course_.edges_of(place).size());
-      for (const Edge& edge : course_.edges_of(place)) {
+      world_.budget.spend(20 * policy_.edges_of(place).size());
+      for (const Edge& edge : policy_.edges_of(place)) {
         if (!stays(edge)) continue;
-        const std::size_t to = course_.places[edge.to];
+        const std::size_t to = policy_.places[edge.to];
         const Way next = onward(way, edge);
         const auto found = find(to, next);
         if (found != shares_[to].end() && found->way == next) continue;
@@ -157,13 +157,13 @@ class Forward {
     equations_.clear();
     masses_.clear();
     for (std::size_t place = begin; place < end; ++place) {
-      const Fork fork = course_.stops[place].fork;
+      const Fork fork = policy_.vertices[place].fork;
       for (Share& share : shares_[place]) {
         Number leak = fork == Fork::sum ? 1 : 0;
-        for (const Edge& edge : course_.edges_of(place)) {
+        for (const Edge& edge : policy_.edges_of(place)) {
           const auto& weight = weight_of<Number>(world_, fork, edge);
           if (stays(edge)) {
-            const std::size_t to = course_.places[edge.to];
+            const std::size_t to = policy_.places[edge.to];
             equations_.add(rows_[to - begin] + (find(to, onward(share.way, edge)) - shares_[to].begin()), weight);
           }
           leak += weight * ((fork == Fork::sum ? 0 : 1) - stays(edge));
@@ -185,7 +185,7 @@ class Forward {
   static constexpr std::size_t share_bytes = (is_fraction<Mass> ? 6 : 2) * sizeof(Share);
 
   World& world_;
-  const Course& course_;
+  const PolicyGraph& policy_;
   bool has_results_;
   Reservation memory_;
   std::vector<Shares> shares_;  ///< By place.
@@ -202,16 +202,16 @@ class Forward {
 }  // namespace
 
 template <class Mass>
-std::optional<Results<Mass>> follow(World& world, const Course& course, Node root) {
-  return Forward<Mass>(world, course, true).run(root);
+std::optional<Results<Mass>> follow(World& world, const PolicyGraph& policy, Node root) {
+  return Forward<Mass>(world, policy, true).run(root);
 }
 
-std::optional<double> count_steps(World& world, const Course& course, Node root) {
-  const auto results = Forward<Probability>(world, course, false).run(root);
+std::optional<double> count_steps(World& world, const PolicyGraph& policy, Node root) {
+  const auto results = Forward<Probability>(world, policy, false).run(root);
   return results ? std::optional(results->steps) : std::nullopt;
 }
 
-template std::optional<Results<Probability>> follow(World&, const Course&, Node);
-template std::optional<Results<mpq_class>> follow(World&, const Course&, Node);
+template std::optional<Results<Probability>> follow(World&, const PolicyGraph&, Node);
+template std::optional<Results<mpq_class>> follow(World&, const PolicyGraph&, Node);
 
 }  // namespace oddsmith::play

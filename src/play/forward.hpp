@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "play/course.hpp"
+#include "play/policy_graph.hpp"
 
 namespace oddsmith::play {
 
@@ -17,9 +17,9 @@ struct Results {
 
 /// Nothing where play adds to its result as it goes round, or adds up two games.
 template <class Mass>
-std::optional<Results<Mass>> follow(World& world, const Course& course, Node root);
+std::optional<Results<Mass>> follow(World& world, const PolicyGraph& policy, Node root);
 
-/// Only the steps, which any course has.
-std::optional<double> count_steps(World& world, const Course& course, Node root);
+/// Only the steps, which any policy graph has.
+std::optional<double> count_steps(World& world, const PolicyGraph& policy, Node root);
 
 }  // namespace oddsmith::play

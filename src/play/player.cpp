@@ -146,7 +146,7 @@ class Player final : public lang::Player {
   }
 
   Answer tabulate(const Call& call, Problem problem, bool may_estimate) {
-    problem.keeps_course = true;
+    problem.keeps_policy = true;
     // A table of endlessly many states is the tree-walker's, which goes by their chances and so can stop sooner.
     if (!problem.settings.needed) problem.settings.most_states_past_bound = 1'000'000;
     const bool is_bet = call.function.settles && may_estimate;
@@ -185,16 +185,16 @@ class Player final : public lang::Player {
     using Mass = std::conditional_t<exact::is_exact<W>, mpq_class, Probability>;
     Value die;
     std::optional<double> steps;
-    if (std::optional<Results<Mass>> results = follow<Mass>(world_, *solution.course, solution.root)) {
+    if (std::optional<Results<Mass>> results = follow<Mass>(world_, *solution.policy, solution.root)) {
       die = Value(static_cast<exact::EngineOver<W>&>(world_.engine).die_of(listed<W>(call, *results), call.where),
                   call.encoding);
       die = world_.operations.ordered(die, call.where);
       steps = results->steps;
     } else {
       if (solution.machine.least_past_bound != 0) throw Unsupported{"it has endlessly many states"};
-      steps = count_steps(world_, *solution.course, solution.root);
+      steps = count_steps(world_, *solution.policy, solution.root);
       die = Value(
-          chains_.emplace_back(world_, std::move(solution.course), call.encoding, call.where).die_of(solution.root, 1),
+          chains_.emplace_back(world_, std::move(solution.policy), call.encoding, call.where).die_of(solution.root, 1),
           call.encoding);
     }
     keep_strategy(solution);
@@ -205,7 +205,7 @@ class Player final : public lang::Player {
   Answer estimate(const Call& call, const Solution<double>& solution) {
     dice::Estimate made{solution.figures.mean, world_.latest_settlement, {}};
     if (!solution.machine.has_averaged) {
-      std::optional<Results<Probability>> results = follow<Probability>(world_, *solution.course, solution.root);
+      std::optional<Results<Probability>> results = follow<Probability>(world_, *solution.policy, solution.root);
       if (!results) throw Unsupported{"its table has no end"};
       const exact::Table<exact::Real> table = listed<exact::Real>(call, *results);
       made.table = Distribution::from_weights(table.outcomes, table.weights);

@@ -20,7 +20,7 @@ std::unique_ptr<Solution<Number>> solve_once(World& world, const Problem& proble
 std::optional<double> telling_bound(World& world, Problem problem, const Solution<double>& found) {
   constexpr std::size_t most_bytes = 16 << 20;
   problem.strategy = nullptr;
-  problem.keeps_course = false;
+  problem.keeps_policy = false;
   problem.settings.most_states_past_bound = 1'000'000;
   const std::size_t free_at_first = world.budget.free_bytes();
   double& bound = problem.settings.bound;
@@ -70,7 +70,7 @@ std::unique_ptr<Solution<double>> solve(World& world, Problem problem) {
       return found;
     }
     // A table lists outcomes that are far less likely than any that a mean would notice.
-    const float negligible = problem.keeps_course ? 1e-30F : 1e-14F;
+    const float negligible = problem.keeps_policy ? 1e-30F : 1e-14F;
     if (before.lost <= negligible && now.lost <= negligible && agree(now.mean, before.mean, std::abs(now.mean))) {
       const auto telling = problem.code->criterion ? telling_bound(world, problem, *found) : std::nullopt;
       if (telling) {

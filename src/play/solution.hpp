@@ -10,7 +10,7 @@ struct Problem {
   std::vector<Word> arguments;
   Machine::Settings settings = {};
   Aims aims = {};
-  bool keeps_course = false;
+  bool keeps_policy = false;
   const std::vector<lang::Filter>* strategy = nullptr;  ///< Which positions to log, if any.
 };
 
@@ -20,14 +20,14 @@ struct Solution {
   Solution(World& world, const Problem& problem)
       : code(problem.code),
         machine(world, *code, problem.settings),
-        course(problem.keeps_course ? std::make_unique<Course>(world.budget) : nullptr),
+        policy(problem.keeps_policy ? std::make_unique<PolicyGraph>(world.budget) : nullptr),
         log(problem.strategy != nullptr ? std::make_unique<StrategyLog>(world, *problem.strategy) : nullptr),
-        backward(machine, {problem.aims.means, problem.aims.variances, problem.aims.choices, course.get(), log.get()}),
+        backward(machine, {problem.aims.means, problem.aims.variances, problem.aims.choices, policy.get(), log.get()}),
         root(machine.start(problem.arguments)) {}
 
   std::shared_ptr<Code> code;
   Machine machine;
-  std::unique_ptr<Course> course;
+  std::unique_ptr<PolicyGraph> policy;
   std::unique_ptr<StrategyLog> log;
   Backward<Number> backward;
   Node root;  ///< `the_end` if the call comes to no state.

@@ -58,12 +58,12 @@ void StrategyLog::add(const Machine& machine, Node choice, Fork fork, std::vecto
   const Node state = machine.position_of(choice);
   memory_.grow(512 + 128 * options.size());
   ++size_;
-  Table& table = tables_[machine.point(state)];
+  Chart& table = tables_[machine.point(state)];
   table.minimises = fork == Fork::worst;
   table.entries.push_back({state, std::move(options), best});
 }
 
-lang::Choices StrategyLog::listed(const Machine& machine, const Point& point, Table& table) {
+lang::Choices StrategyLog::listed(const Machine& machine, const Point& point, Chart& table) {
   const lang::Tree& tree = world_.interpreter.tree();
   Boxes& boxes = world_.boxes;
   const auto word = [&](const Entry& entry, std::size_t column) { return machine.key(entry.state)[column]; };

@@ -17,7 +17,7 @@ std::unique_ptr<Subgame> Subgame::explore(Machine& machine, Node root) {
     std::size_t begin;
     std::size_t next;
   };
-  // Until the exits are counted, the slot of a step has this bit, and that of a node on the path is `open`.
+  // Until the exits are counted, the slot of a vertex has this bit, and that of a node on the path is `open`.
   constexpr std::uint32_t step_bit = 1U << 31;
   constexpr std::uint32_t open = -1;
   auto made = std::make_unique<Subgame>();
@@ -53,14 +53,14 @@ std::unique_ptr<Subgame> Subgame::explore(Machine& machine, Node root) {
     for (const Edge& edge : edges.from(last.begin))
       made->targets_.push_back(slots[edge.to]), made->weights_.push_back(edge.weight);
     edges.shorten(last.begin);
-    slots[last.node] = step_bit | made->steps_.size();
-    made->steps_.push_back({last.fork, static_cast<std::uint32_t>(made->targets_.size())});
+    slots[last.node] = step_bit | made->vertices_.size();
+    made->vertices_.push_back({last.fork, static_cast<std::uint32_t>(made->targets_.size())});
     path.pop_back();
   }
   if (made->targets_.size() < std::max(fewest_subgame_edges, 4 * made->exits_.size())) return nullptr;
   for (std::uint32_t& target : made->targets_)
     target = (target & step_bit) != 0 ? made->exits_.size() + target - step_bit : target;
-  made->slots_.resize(made->exits_.size() + made->steps_.size());
+  made->slots_.resize(made->exits_.size() + made->vertices_.size());
   made->memory_ = Reservation(machine.world.budget, 24 * (made->targets_.size() + made->slots_.size()));
   return made;
 }
@@ -71,30 +71,30 @@ void Subgame::play(std::span<double> exits, double size) {
   const double* const weights = weights_.data();
   double* next = std::ranges::copy(exits, slots).out;
   std::uint32_t edge = 0;
-  for (const Step& step : steps_) {
-    if (step.fork == Fork::chance) {
+  for (const Vertex& vertex : vertices_) {
+    if (vertex.fork == Fork::chance) {
       const auto term = [&](int i) { return weights[edge + i] * slots[targets[edge + i]]; };
       double mean = 0;
-      for (; edge + 3 <= step.end; edge += 3) mean += term(0) + term(1) + term(2);
-      for (; edge != step.end; ++edge) mean += term(0);
+      for (; edge + 3 <= vertex.end; edge += 3) mean += term(0) + term(1) + term(2);
+      for (; edge != vertex.end; ++edge) mean += term(0);
       *next++ = mean;
       continue;
     }
-    const double sign = step.fork == Fork::best ? 1 : -1;
+    const double sign = vertex.fork == Fork::best ? 1 : -1;
     double best = -HUGE_VAL;
-    for (; edge != step.end; ++edge) best = std::max(best, sign * slots[targets[edge]]);
+    for (; edge != vertex.end; ++edge) best = std::max(best, sign * slots[targets[edge]]);
     *next++ = sign * best;
   }
 
   // Only the steps that play comes to need their choices, where the first option wins a tie.
   chances_.assign(slots_.size(), 0);
   chances_.back() = 1;
-  for (std::size_t i = steps_.size(); i-- > 0;) {
+  for (std::size_t i = vertices_.size(); i-- > 0;) {
     const double chance = chances_[exits.size() + i];
     if (chance == 0) continue;
-    edge = i == 0 ? 0 : steps_[i - 1].end;
-    if (steps_[i].fork == Fork::chance) {
-      for (; edge != steps_[i].end; ++edge) chances_[targets[edge]] += chance * weights[edge];
+    edge = i == 0 ? 0 : vertices_[i - 1].end;
+    if (vertices_[i].fork == Fork::chance) {
+      for (; edge != vertices_[i].end; ++edge) chances_[targets[edge]] += chance * weights[edge];
       continue;
     }
     const double best = slots[exits.size() + i];

@@ -25,14 +25,14 @@ class Subgame {
   void play(std::span<double> exits, double size);
 
  private:
-  /// Slots hold the figures of the exits, and then of the steps.
-  struct Step {
+  /// Slots hold the figures of the exits, and then of the vertices.
+  struct Vertex {
     Fork fork;
     std::uint32_t end;  ///< Of its edges.
   };
 
   std::vector<Node> exits_;
-  std::vector<Step> steps_;  ///< Each comes after those that it leads to, and the root is last.
+  std::vector<Vertex> vertices_;  ///< Each comes after those that it leads to, and the root is last.
   std::vector<std::uint32_t> targets_;
   std::vector<double> weights_;
   std::vector<double> slots_;

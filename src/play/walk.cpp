@@ -41,7 +41,7 @@ Walk::Walk(Machine& machine, Backward<double>& chooser)
     : machine_(machine),
       world_(machine.world),
       chooser_(chooser),
-      stations_(world_.budget),
+      rows_(world_.budget),
       hops_(world_.budget),
       cells_(world_.budget),
       sums_(world_.budget),
@@ -49,21 +49,21 @@ Walk::Walk(Machine& machine, Backward<double>& chooser)
       followed_(2, world_.budget) {
   cells_.push_back({0, 0, 0});
   hops_.push_back({the_end, 1, 0});
-  stations_.pad(first_state, {0, 1, 0, Kind::listed});
+  rows_.pad(first_state, {0, 1, 0, Kind::listed});
 }
 
-auto Walk::station(Node node) -> const Station& {
-  stations_.pad(node + 1, {});
-  if (stations_[node].kind == Kind::unknown) {
-    const Station made = make_station(node);
-    stations_[node] = made;
+auto Walk::row_of(Node node) -> const Row& {
+  rows_.pad(node + 1, {});
+  if (rows_[node].kind == Kind::unknown) {
+    const Row made = make_row(node);
+    rows_[node] = made;
   }
-  return stations_[node];
+  return rows_[node];
 }
 
-auto Walk::make_station(Node node) -> Station {
+auto Walk::make_row(Node node) -> Row {
   if (const std::optional<Machine::Roll> roll = machine_.roll_at(node)) {
-    Station made = make_roll(*roll);
+    Row made = make_roll(*roll);
     made.hops = hops_.size();
     hops_.pad(made.hops + made.count, {unresolved, 1, 0});
     return made;
@@ -86,9 +86,9 @@ auto Walk::make_station(Node node) -> Station {
   return {0, 1, static_cast<std::uint32_t>(hops_.size() - 1), kind};
 }
 
-auto Walk::make_roll(Machine::Roll roll) -> Station {
+auto Walk::make_roll(Machine::Roll roll) -> Row {
   if (const auto found = rolls_.find({roll.dice, roll.reading}); found != rolls_.end()) return found->second;
-  Station made{static_cast<std::uint32_t>(dice_.size()), 0, 0, Kind::rolled};
+  Row made{static_cast<std::uint32_t>(dice_.size()), 0, 0, Kind::rolled};
   if (roll.reading == Reading::card) {
     std::vector<Branch> cards;
     world_.list_cards(roll.dice, false, cards);
@@ -104,7 +104,7 @@ auto Walk::make_roll(Machine::Roll roll) -> Station {
   return rolls_[{roll.dice, roll.reading}] = made;
 }
 
-auto Walk::make_alias_table(std::span<const Branch> branches) -> Station {
+auto Walk::make_alias_table(std::span<const Branch> branches) -> Row {
   const std::uint32_t first = cells_.size();
   const std::uint32_t count = branches.size();
   std::vector<double> shares;
@@ -139,9 +139,9 @@ auto Walk::joined(Hop first, Hop second) -> Hop {
 auto Walk::resolved(const Edge& edge) -> Hop {
   Hop hop{edge.to, edge.scale, edge.offset};
   const auto has_one_way = [](Kind kind) { return kind == Kind::passing || kind == Kind::chosen; };
-  for (std::size_t passed = 0; hop.to >= first_state && has_one_way(station(hop.to).kind); ++passed) {
+  for (std::size_t passed = 0; hop.to >= first_state && has_one_way(row_of(hop.to).kind); ++passed) {
     if (passed == longest_walk) throw Unsupported{"a trial goes on and on"};
-    hop = joined(hop, hops_[stations_[hop.to].hops]);
+    hop = joined(hop, hops_[rows_[hop.to].hops]);
   }
   if (hop.to == frontier) throw Unsupported{"a trial goes further than best play was worked out"};
   return hop;
@@ -153,7 +153,7 @@ auto Walk::follow(Node node, Word value) -> Hop {
   return resolved(machine_.follow(node, value));
 }
 
-inline std::uint32_t Walk::place_of_hop(const Station& at, const Cell* cells, std::uint64_t random) {
+inline std::uint32_t Walk::place_of_hop(const Row& at, const Cell* cells, std::uint64_t random) {
   const std::uint64_t rest = random * at.count;
   const auto first = static_cast<std::uint32_t>(static_cast<__uint128_t>(random) * at.count >> 64);
   const Cell& cell = cells[at.cells + first];
@@ -163,12 +163,12 @@ inline std::uint32_t Walk::place_of_hop(const Station& at, const Cell* cells, st
 
 bool Walk::is_easy(const Hop& hop) const {
   return hop.scale == 1 && (hop.to == the_end || (std::abs(hop.offset) < first_box / (2 * most_rounds_abreast) &&
-                                                  stations_[hop.to].kind == Kind::listed));
+                                                  rows_[hop.to].kind == Kind::listed));
 }
 
 auto Walk::hop_at(Node node, std::uint32_t place) -> Hop {
   if (hops_[place].to == unresolved) {
-    Hop hop = follow(node, cells_[stations_[node].cells + place - stations_[node].hops].value);
+    Hop hop = follow(node, cells_[rows_[node].cells + place - rows_[node].hops].value);
     if (!is_easy(hop)) hop.to |= hard;
     hops_[place] = hop;
   }
@@ -177,8 +177,8 @@ auto Walk::hop_at(Node node, std::uint32_t place) -> Hop {
 
 bool Walk::forks_at_once(Node root) {
   resolved({1, root, 1, 0, 0});
-  while (root != the_end && stations_[root].kind == Kind::passing) root = hops_[stations_[root].hops].to;
-  return root != the_end && stations_[root].kind != Kind::sum;
+  while (root != the_end && rows_[root].kind == Kind::passing) root = hops_[rows_[root].hops].to;
+  return root != the_end && rows_[root].kind != Kind::sum;
 }
 
 /// Trials go abreast, so that the processor waits for the memory of many at once.
@@ -206,13 +206,13 @@ std::size_t Walk::step_all(std::span<Trial> trials, dice::Dealer& dealer) {
   std::size_t going = 0;
   for (std::size_t i = 0; i < trials.size();) {
     // Nothing in this loop makes a call, so all that it needs stays in registers.
-    const Station* const stations = stations_.data();
+    const Row* const rows = rows_.data();
     const Cell* const cells = cells_.data();
     const Hop* const hops = hops_.data();
     std::uint32_t place = 0;
     for (; i < trials.size(); ++i) {
       Trial& trial = trials[i];
-      const Hop& hop = hops[place = place_of_hop(stations[trial.at], cells, randoms[i])];
+      const Hop& hop = hops[place = place_of_hop(rows[trial.at], cells, randoms[i])];
       if ((hop.to & hard) != 0) break;
       const Word goes_on = -static_cast<Word>(hop.to != the_end);
       trial.at = hop.to;
@@ -248,7 +248,7 @@ Word Walk::finish(Hop way, dice::Dealer& dealer) {
   for (std::size_t steps = 0; way.to != the_end; ++steps) {
     if (steps == longest_walk) throw Unsupported{"a trial goes on and on"};
     world_.budget.spend(10);
-    const Station at = stations_[way.to];
+    const Row at = rows_[way.to];
     if (at.kind == Kind::listed) {
       way = joined(way, hop_at(way.to, place_of_hop(at, cells_.data(), dealer.rng()())));
     } else if (at.kind == Kind::sum) {
@@ -274,7 +274,7 @@ Word Walk::add_up(Node sum, dice::Dealer& dealer) {
   if (world_.budget.needs_stack()) return world_.budget.with_stack([&] { return add_up(sum, dealer); });
   const Swap deeper(depth_, depth_ + 1);
   if (depth_ == deepest_sums) throw Unsupported{"a trial goes on and on"};
-  const Station at = stations_[sum];
+  const Row at = rows_[sum];
   Hop total{the_end, 1, 0};
   for (std::uint32_t i = 0; i < at.count; ++i) {
     const Edge edge = sums_[at.hops + i];

@@ -38,7 +38,7 @@ class Walk {
     Word value;
   };
   enum class Kind : std::uint8_t { unknown, listed, rolled, passing, chosen, sum };
-  struct Station {
+  struct Row {
     std::uint32_t cells = 0;  ///< Or the place of its die, if it is rolled.
     std::uint32_t count = 0;
     std::uint32_t hops = 0;
@@ -55,14 +55,14 @@ class Walk {
     Reading reading;
   };
 
-  const Station& station(Node node);
-  Station make_station(Node node);
-  Station make_roll(Machine::Roll roll);
-  Station make_alias_table(std::span<const Branch> branches);
+  const Row& row_of(Node node);
+  Row make_row(Node node);
+  Row make_roll(Machine::Roll roll);
+  Row make_alias_table(std::span<const Branch> branches);
   Hop resolved(const Edge& edge);
   Hop follow(Node node, Word value);
   Hop joined(Hop first, Hop second);
-  [[gnu::always_inline]] static inline std::uint32_t place_of_hop(const Station& at, const Cell* cells,
+  [[gnu::always_inline]] static inline std::uint32_t place_of_hop(const Row& at, const Cell* cells,
                                                                   std::uint64_t random);
   Hop hop_at(Node node, std::uint32_t place);
   [[nodiscard]] bool is_easy(const Hop& hop) const;
@@ -76,12 +76,12 @@ class Walk {
   Machine& machine_;
   World& world_;
   Backward<double>& chooser_;
-  Array<Station> stations_;  ///< By node.
+  Array<Row> rows_;  ///< By node.
   Array<Hop> hops_;
   Array<Cell> cells_;
   Array<Edge> sums_;
   std::deque<Rolled> dice_;
-  boost::unordered_flat_map<std::pair<Word, Reading>, Station> rolls_;
+  boost::unordered_flat_map<std::pair<Word, Reading>, Row> rolls_;
   Array<Hop> followed_hops_;
   KeyTable followed_;  ///< The place of the hop for a node and a value, where the die is rolled.
   int depth_ = 0;

@@ -64,37 +64,37 @@ std::uint32_t Cascade::fall(std::size_t reel, std::uint32_t stand, Places remove
   return next;
 }
 
-Cascade::Step& Cascade::step_at(std::size_t index) {
-  if (index == steps_.size()) {
-    Step& step = steps_.emplace_back();
+Cascade::Level& Cascade::level_at(std::size_t index) {
+  if (index == levels_.size()) {
+    Level& level = levels_.emplace_back();
     for (std::uint32_t path = 0; path < judges_.size(); ++path) {
-      if (const Judge::Node root = judges_[path]->root(); root >= 0) step.open[0].push_back({path, root});
+      if (const Judge::Node root = judges_[path]->root(); root >= 0) level.open[0].push_back({path, root});
     }
   }
-  return steps_[index];
+  return levels_[index];
 }
 
-void Cascade::start(Step& step) {
-  step.won.clear();
+void Cascade::start(Level& level) {
+  level.won.clear();
   for (std::uint32_t path = 0; path < judges_.size(); ++path) {
     const Judge::Node root = judges_[path]->root();
-    if (root < 0 && judges_[path]->prize(root) != Prize()) step.won.push_back({path, root});
+    if (root < 0 && judges_[path]->prize(root) != Prize()) level.won.push_back({path, root});
   }
-  split(step, 0);
+  split(level, 0);
 }
 
-void Cascade::split(Step& step, std::size_t reel) {
-  const std::vector<Open>& open = step.open[reel];
+void Cascade::split(Level& level, std::size_t reel) {
+  const std::vector<Open>& open = level.open[reel];
   if (open.empty()) {
-    for (; reel < reels_.size(); ++reel) step.chosen[reel] = step.stands[reel];
-    return settle(step);
+    for (; reel < reels_.size(); ++reel) level.chosen[reel] = level.stands[reel];
+    return settle(level);
   }
   const auto next = [&](const Open& path, std::uint32_t stand) {
     return judges_[path.path]->next(reel, path.node, reels_[reel].readings[stand * judges_.size() + path.path].value);
   };
-  std::vector<std::uint32_t>& stands = step.stands[reel];
-  std::vector<Open>& after = step.open[reel + 1];
-  const std::size_t won_before = step.won.size();
+  std::vector<std::uint32_t>& stands = level.stands[reel];
+  std::vector<Open>& after = level.open[reel + 1];
+  const std::size_t won_before = level.won.size();
   for (auto first = stands.begin(); first != stands.end();) {
     budget_.spend(20 + 2 * (open.size() + (stands.end() - first)));
     after.clear();
@@ -106,33 +106,33 @@ void Cascade::split(Step& step, std::size_t reel) {
       if (node >= 0) {
         after.push_back({path.path, node});
       } else if (const Prize& prize = judges_[path.path]->prize(node); prize.reels != 0 || prize.marks != 0) {
-        step.won.push_back({path.path, node});
+        level.won.push_back({path.path, node});
       }
     }
-    step.chosen[reel] = {first, last};
-    split(step, reel + 1);
-    step.won.resize(won_before);
+    level.chosen[reel] = {first, last};
+    split(level, reel + 1);
+    level.won.resize(won_before);
     first = last;
   }
 }
 
-void Cascade::settle(Step& step) {
+void Cascade::settle(Level& level) {
   std::uint64_t ways = 1;
-  for (std::size_t reel = 0; reel < reels_.size(); ++reel) ways *= step.chosen[reel].size();
-  if (std::ranges::none_of(step.won, [&](const Open& it) { return judges_[it.path]->prize(it.node).reels != 0; })) {
-    Result result = step.before;
-    for (const auto& [path, node] : step.won) result.left += judges_[path]->prize(node).marks;
+  for (std::size_t reel = 0; reel < reels_.size(); ++reel) ways *= level.chosen[reel].size();
+  if (std::ranges::none_of(level.won, [&](const Open& it) { return judges_[it.path]->prize(it.node).reels != 0; })) {
+    Result result = level.before;
+    for (const auto& [path, node] : level.won) result.left += judges_[path]->prize(node).marks;
     return (*visit_)(result, ways);
   }
-  if (step.before.steps == most_steps) {
+  if (level.before.steps == most_steps) {
     fail({}, fmt::format("a cascade goes on for more than {} steps", most_steps),
          "check that every reel has symbols that break a run");
   }
 
-  const std::size_t rung = std::min<std::size_t>(step.before.steps, multipliers_.size() - 1);
-  Step& next = step_at(step.before.steps + 1);
-  next.before = {step.before.pay, step.before.steps + 1, step.before.triggers};
-  for (const auto& [path, node] : step.won) {
+  const std::size_t rung = std::min<std::size_t>(level.before.steps, multipliers_.size() - 1);
+  Level& next = level_at(level.before.steps + 1);
+  next.before = {level.before.pay, level.before.steps + 1, level.before.triggers};
+  for (const auto& [path, node] : level.won) {
     const Prize& prize = judges_[path]->prize(node);
     next.before.pay += prize.pay * multipliers_[rung];
     next.before.triggers += prize.reels != 0 ? prize.marks : 0;
@@ -140,12 +140,12 @@ void Cascade::settle(Step& step) {
   }
   for (std::size_t reel = 0; reel < reels_.size(); ++reel) {
     std::vector<std::uint32_t>& stands = next.stands[reel];
-    stands.assign(step.chosen[reel].begin(), step.chosen[reel].end());
+    stands.assign(level.chosen[reel].begin(), level.chosen[reel].end());
     const auto takes_part = [&](const Open& it) { return (judges_[it.path]->prize(it.node).reels >> reel & 1) != 0; };
-    if (std::ranges::none_of(step.won, takes_part)) continue;
+    if (std::ranges::none_of(level.won, takes_part)) continue;
     for (std::uint32_t& stand : stands) {
       Places removed = 0;
-      for (const Open& won : step.won) {
+      for (const Open& won : level.won) {
         if (takes_part(won)) removed |= reels_[reel].readings[stand * judges_.size() + won.path].cells;
       }
       stand = fall(reel, stand, removed);
@@ -156,7 +156,7 @@ void Cascade::settle(Step& step) {
 
 void Cascade::follow(std::span<const Stops> stops, const Visit& visit) {
   visit_ = &visit;
-  Step& first = step_at(0);
+  Level& first = level_at(0);
   for (std::size_t reel = 0; reel < reels_.size(); ++reel)
     first.stands[reel].assign(stops[reel].begin(), stops[reel].end());
   budget_.needs_stack() ? void(budget_.with_stack([&] { return start(first), true; })) : start(first);

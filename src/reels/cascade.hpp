@@ -54,8 +54,8 @@ class Cascade {
     Judge::Node node;
   };
 
-  /// The storage of one step.
-  struct Step {
+  /// The storage of one step of a cascade.
+  struct Level {
     Result before;
     std::array<std::vector<std::uint32_t>, most_reels> stands;
     std::array<std::span<const std::uint32_t>, most_reels> chosen;  ///< The part of each list that is being followed.
@@ -65,10 +65,10 @@ class Cascade {
 
   std::uint32_t stand_for(std::size_t reel, std::size_t top, const Column& column);
   std::uint32_t fall(std::size_t reel, std::uint32_t stand, Places removed);
-  Step& step_at(std::size_t index);
-  void start(Step& step);
-  void split(Step& step, std::size_t reel);
-  void settle(Step& step);
+  Level& level_at(std::size_t index);
+  void start(Level& level);
+  void split(Level& level, std::size_t reel);
+  void settle(Level& level);
 
   Measure measure_;
   std::vector<std::int64_t> multipliers_;
@@ -78,7 +78,7 @@ class Cascade {
   std::vector<const Judge*> judges_;
   std::vector<std::size_t> first_prize_;          ///< Of each path, in `hits_`.
   std::vector<std::vector<std::uint64_t>> hits_;  ///< For each multiplier, for each prize of each path.
-  std::deque<Step> steps_;
+  std::deque<Level> levels_;
   const Visit* visit_ = nullptr;
 };
 

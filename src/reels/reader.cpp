@@ -148,9 +148,9 @@ Reader::Place Reader::place_of(std::size_t reel, std::uint32_t state) {
   tokens_.assign(signatures_.begin(), signatures_.end());
   const auto [grouping, is_new] = layer.grouping_starts.try_emplace(tokens_, layer.groupings.size());
   if (is_new) layer.groupings.insert(layer.groupings.end(), tokens_.begin(), tokens_.end());
-  memory_.grow(2 * sizeof(Step) * groups + (is_new ? 3 * sizeof(std::uint32_t) * layer.stops : 0));
-  place = {grouping->second, static_cast<std::uint32_t>(layer.steps.size())};
-  layer.steps.insert(layer.steps.end(), groups, {{unknown, 0}, state});
+  memory_.grow(2 * sizeof(Transition) * groups + (is_new ? 3 * sizeof(std::uint32_t) * layer.stops : 0));
+  place = {grouping->second, static_cast<std::uint32_t>(layer.transitions.size())};
+  layer.transitions.insert(layer.transitions.end(), groups, {{unknown, 0}, state});
   return place;
 }
 
@@ -172,11 +172,11 @@ void Reader::read(std::span<const Word> spins, std::span<Key> keys) {
   for (std::size_t reel = 0; reel + 1 < layers_.size(); ++reel) {
     const Word stops = layers_[reel].stops;
     const std::uint32_t* const groupings = layers_[reel].groupings.data();
-    Step* const steps = layers_[reel].steps.data();
+    Transition* const transitions = layers_[reel].transitions.data();
     Key* key = keys.data();
     for (auto& [word, place] : spins_) {
       const auto [stop, rest] = detail::multiply(word, stops);
-      Step& taken = steps[place.steps + groupings[place.grouping + stop]];
+      Transition& taken = transitions[place.transitions + groupings[place.grouping + stop]];
       if (taken.to.grouping == unknown) [[unlikely]] {
         const Edge edge = step(reel, taken.gain, stop);
         taken = {place_of(reel + 1, edge.next), edge.gain};

@@ -46,8 +46,8 @@ class Reader {
   std::vector<Count> count();
 
   Key read(Stops stops);
-  /// Of many spins, a reel at a time, so that none waits for a load. The steps between states are kept as they are
-  /// found.
+  /// Of many spins, a reel at a time, so that none waits for a load. The transitions between states are kept as they
+  /// are found.
   void read(std::span<const Word> spins, std::span<Key> keys);
 
   /// The stops of a reel, in groups that no measure tells apart.
@@ -74,13 +74,13 @@ class Reader {
     std::uint32_t count;
   };
 
-  /// Where a state's grouping and steps start.
+  /// Where a state's grouping and transitions start.
   struct Place {
     std::uint32_t grouping;
-    std::uint32_t steps;
+    std::uint32_t transitions;
   };
   /// Until it is known, its gain is the state that it is from.
-  struct Step {
+  struct Transition {
     Place to;
     Key gain;
   };
@@ -97,7 +97,7 @@ class Reader {
     std::vector<Place> places;  ///< For each state.
     Tokens groupings;           ///< For each distinct grouping, the group of each stop.
     boost::unordered_flat_map<Tokens, std::uint32_t> grouping_starts;
-    std::vector<Step> steps;
+    std::vector<Transition> transitions;
   };
 
   class Tokeniser;

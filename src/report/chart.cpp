@@ -5,8 +5,8 @@
 #include "base/format.hpp"
 #include "report/formats.hpp"
 #include "report/rows.hpp"
-#include "report/table.hpp"
 #include "report/terminal.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith::report {
 namespace {
@@ -76,7 +76,7 @@ class Chart {
   }
 
   void write(Writer& out) const {
-    Table table(out, columns(), style_.colour);
+    TextTable table(out, columns(), style_.colour);
     rows_.for_each([&](const Rows::Row& row) {
       table << label(row);
       for (std::size_t i = 0; i < cells_.size(); ++i) {
@@ -126,15 +126,16 @@ class Chart {
       chance_widths_[i] = std::max(chance_widths_[i], columns_of(series_[i].heading));
       used += 2 + chance_widths_[i] + (exact_ ? 2 + fraction_width(*outputs_[i]) : 0) + 1;
     }
-    bar_width_ = std::min(Table::widest_bar, (style_.width - std::min(used, style_.width)) / series_.size());
+    bar_width_ = std::min(TextTable::widest_bar, (style_.width - std::min(used, style_.width)) / series_.size());
     if (bar_width_ < 3 || style_.format == Format::markdown) bar_width_ = 0;
   }
 
-  [[nodiscard]] std::vector<Table::Column> columns() const {
+  [[nodiscard]] std::vector<TextTable::Column> columns() const {
     const char* first = style_.view == View::at_least  ? "at least"
                         : style_.view == View::at_most ? "at most"
                                                        : "outcome";
-    std::vector<Table::Column> columns{{.heading = first, .left = !outputs_[0]->is_numeric(), .width = label_width_}};
+    std::vector<TextTable::Column> columns{
+        {.heading = first, .left = !outputs_[0]->is_numeric(), .width = label_width_}};
     for (std::size_t i = 0; i < series_.size(); ++i) {
       columns.push_back(
           {.heading = series_[i].heading.empty() ? "chance" : series_[i].heading, .width = chance_widths_[i]});

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "base/format.hpp"
-#include "report/table.hpp"
 #include "report/terminal.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith::report {
 namespace {
@@ -66,7 +66,7 @@ void write_chances(const Raffle& raffle, const DrawOptions& options, const Style
   } else {
     const bool all_win =
         std::cmp_equal(std::ranges::count_if(chances, [](double each) { return each > 0; }), options.count);
-    Table table(out, {{.heading = "name", .left = true, .gap_before = 0}, {"tickets"}, {"chance"}}, style.colour);
+    TextTable table(out, {{.heading = "name", .left = true, .gap_before = 0}, {"tickets"}, {"chance"}}, style.colour);
     for (const std::size_t entrant : order) {
       table << printable(raffle.names[entrant]) << raffle.tickets_of(entrant)
             << format_chance(Probability(chances[entrant]), all_win && chances[entrant] > 0);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "report/table.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith::report {
 

@@ -4,8 +4,8 @@
 
 #include "base/format.hpp"
 #include "report/game.hpp"
-#include "report/table.hpp"
 #include "report/terminal.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith::report {
 namespace {
@@ -41,7 +41,7 @@ class MachinePage {
     return it.is_known() ? format_chance(Probability(it.value), it.value == 1) : "";
   }
 
-  Table table(std::string first, std::vector<Table::Column> columns) {
+  TextTable table(std::string first, std::vector<TextTable::Column> columns) {
     out_ << '\n';
     columns.insert(columns.begin(), {.heading = std::move(first), .left = true, .ink = ink::bold});
     return {out_, std::move(columns), style_.colour};
@@ -50,8 +50,8 @@ class MachinePage {
   void remark(std::string_view text) { write_wrapped(out_, text, style_.width, ink::faint, style_.colour); }
 
   void write_figures() {
-    Table rows(out_, {{.heading = "", .left = true, .ink = ink::bold}, {""}, {.heading = "", .left = true}},
-               style_.colour);
+    TextTable rows(out_, {{.heading = "", .left = true, .ink = ink::bold}, {""}, {.heading = "", .left = true}},
+                   style_.colour);
     const std::string base = has_features() ? "base " : "";
     rows << "return to player" << format_percent(bet_.return_to_player.value) << fraction_of(bet_.return_to_player);
     for (const Machine::Part& part : std::span(sheet_.parts).first(has_features() ? sheet_.parts.size() : 0)) {
@@ -73,7 +73,7 @@ class MachinePage {
   }
 
   void write_features() {
-    Table rows = table("feature", {{"base chance"}, {"1 in"}, {"mean plays"}, {"mean win"}, {"return"}});
+    TextTable rows = table("feature", {{"base chance"}, {"1 in"}, {"mean plays"}, {"mean win"}, {"return"}});
     for (const Machine::Part& part : std::span(sheet_.parts).subspan(1)) {
       rows << text_of(part.name) << chance(part.chance) << rarity(part.chance.value != 0 ? part.chance : part.awards)
            << format_figure(part.plays_per_award.value) << format_length(part.win_per_award.value)
@@ -85,9 +85,9 @@ class MachinePage {
   void write_rows(const Machine::Part& part) {
     if (part.rows.empty()) return;
     const bool is_base = &part == sheet_.parts.data();
-    std::vector<Table::Column> columns{{"mean pay"}, {"1 in"}, {"return"}};
+    std::vector<TextTable::Column> columns{{"mean pay"}, {"1 in"}, {"return"}};
     if (is_base) columns.insert(columns.begin() + 1, {"hits in cycle"});
-    Table rows = table(text_of(part.name), std::move(columns));
+    TextTable rows = table(text_of(part.name), std::move(columns));
     const std::size_t shown = style_.all_rows ? part.rows.size() : std::min(part.rows.size(), most_rows);
     for (const Machine::Row& row : std::span(part.rows).first(shown)) {
       rows << text_of(row_text(row)) << format_length(row.pay.value);
@@ -101,9 +101,9 @@ class MachinePage {
   void write_sizes() {
     const bool both = has_features() && sheet_.sizes[0].chance.is_known();
     const std::string base = has_features() ? "base " : "";
-    std::vector<Table::Column> columns{{base + "chance"}, {base + "return"}};
+    std::vector<TextTable::Column> columns{{base + "chance"}, {base + "return"}};
     if (both) columns.insert(columns.end(), {{"round chance"}, {"round return"}});
-    Table rows = table("win, in stakes", std::move(columns));
+    TextTable rows = table("win, in stakes", std::move(columns));
     for (const Machine::Size& size : sheet_.sizes) {
       if (size.base_chance.value == 0 && (!both || size.chance.value == 0)) continue;
       rows << (!size.below       ? fmt::format("{} or more", size.from)
@@ -117,7 +117,7 @@ class MachinePage {
   }
 
   void write_bands() {
-    Table rows = table("rounds", {{"return from"}, {"to"}});
+    TextTable rows = table("rounds", {{"return from"}, {"to"}});
     for (const auto& [rounds, low, high] : sheet_.bands)
       rows << grouped(rounds) << format_percent(low) << format_percent(high);
     rows.finish();

@@ -6,13 +6,13 @@
 #include "base/format.hpp"
 #include "report/chart.hpp"
 #include "report/game.hpp"
-#include "report/table.hpp"
 #include "report/terminal.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith::report {
 namespace {
 
-using Columns = std::vector<Table::Column>;
+using Columns = std::vector<TextTable::Column>;
 
 constexpr std::size_t longest_name = 40;
 
@@ -64,7 +64,7 @@ std::string interval_text(const Simulated& run) {
   return format_percent(run.interval.low) + " to " + format_percent(run.interval.high);
 }
 
-Table::Column name_column(std::string heading) {
+TextTable::Column name_column(std::string heading) {
   return {.heading = std::move(heading), .left = true, .ink = ink::bold};
 }
 
@@ -102,7 +102,7 @@ class GamePage {
     line(text, ink::bold);
   }
 
-  Table table(Columns columns) {
+  TextTable table(Columns columns) {
     out_ << '\n';
     return {out_, std::move(columns), style_.colour};
   }
@@ -117,7 +117,7 @@ class GamePage {
     if (raises) columns.push_back({"staked"});
     if (!pushes) columns.push_back({"return"});
     columns.insert(columns.end(), {{"win"}, {"sd"}});
-    Table rows = table(std::move(columns));
+    TextTable rows = table(std::move(columns));
     for (const Bet& bet : bets) {
       rows << name_text(bet.name) << share(bet.edge) << shortened(bet.edge.exact.to_string(), longest_name);
       if (pushes) rows << share(bet.edge_per_resolved);
@@ -141,7 +141,7 @@ class GamePage {
     Columns columns{name_column(seen ? "simulated line" : "line"), {.heading = "pay", .left = true}};
     if (counts) columns.push_back({seen ? "count" : "ways"});
     columns.insert(columns.end(), {{"chance"}, {"return"}, {"fair at"}});
-    Table rows = table(std::move(columns));
+    TextTable rows = table(std::move(columns));
     double returned = 0;
     for (std::size_t i = 0; i < bet.lines.size(); ++i) {
       const PayLine& each = bet.lines[i];
@@ -158,7 +158,7 @@ class GamePage {
   }
 
   void write_figures(const Bet& bet) {
-    Table rows(out_, {name_column(""), {""}, {.heading = "", .left = true}}, style_.colour);
+    TextTable rows(out_, {name_column(""), {""}, {.heading = "", .left = true}}, style_.colour);
     const auto share = [&](std::string_view name, const Figure& figure) {
       if (figure.is_known()) rows << name << format_percent(figure.value) << basis_text(figure);
     };
@@ -194,20 +194,20 @@ class GamePage {
     rows.finish();
   }
 
-  Table band_table(std::string heading) {
+  TextTable band_table(std::string heading) {
     Columns columns{{.heading = std::move(heading), .left = game_.bets.size() > 1, .ink = ink::bold}, {"ahead"}};
     for (const std::size_t i : Band::shown) columns.push_back({format_figure(100 * Band::shares[i]) + '%'});
     return table(std::move(columns));
   }
 
-  static void add_band(Table& rows, const Band& band) {
+  static void add_band(TextTable& rows, const Band& band) {
     rows << format_chance(band.ahead, band.even.is_zero() && band.behind.is_zero());
     for (const std::size_t i : Band::shown) rows << format_value(band.quantiles[i]);
   }
 
   void write_last_bands() {
     heading("net result of " + counted(game_.rounds, "round"));
-    Table rows = band_table("bet");
+    TextTable rows = band_table("bet");
     for (const Bet& bet : game_.bets) add_band(rows << name_text(bet.name), bet.rounds->bands.back());
     rows.finish();
   }
@@ -225,7 +225,7 @@ class GamePage {
       line(fmt::format("At least 95% of players get back from {} to {} of what they stake.",
                        returned(Band::shown.front()), returned(Band::shown.back())));
     }
-    Table rows = band_table("rounds");
+    TextTable rows = band_table("rounds");
     for (const Band& band : rounds.bands) add_band(rows << grouped(band.rounds), band);
     rows.finish();
 
@@ -241,7 +241,7 @@ class GamePage {
                         game_.rounds != 0 ? ", for at most " + counted(game_.rounds, "round") : ""));
     Columns columns{name_column("bet"), {"risk of ruin"}, {"mean rounds"}};
     if (game_.goal != 0) columns.insert(columns.begin() + 2, {"goal first"});
-    Table rows = table(std::move(columns));
+    TextTable rows = table(std::move(columns));
     for (const Bet& bet : game_.bets) {
       rows << name_text(bet.name) << chance_text(bet.ruin->ruin);
       if (game_.goal != 0) rows << chance_text(bet.ruin->goal);
@@ -266,7 +266,7 @@ class GamePage {
     const bool runs = !game_.bets.front().runs.empty();
     Columns columns{name_column("bet"), {"edge"}, {"simulated"}, {"95% interval"}};
     if (runs) columns.insert(columns.end(), {{"lowest"}, {"highest"}});
-    Table rows = table(std::move(columns));
+    TextTable rows = table(std::move(columns));
     for (const Bet& bet : game_.bets) {
       rows << name_text(bet.name) << (bet.edge.basis == Basis::simulated ? "" : percent_text(bet.edge))
            << format_percent(bet.simulated->edge) << interval_text(*bet.simulated);
@@ -298,7 +298,8 @@ class GamePage {
       return text;
     };
 
-    Table rows = table({name_column("run"), {"edge"}, {"95% interval"}, {.heading = "", .left = true, .ink = "36"}});
+    TextTable rows =
+        table({name_column("run"), {"edge"}, {"95% interval"}, {.heading = "", .left = true, .ink = "36"}});
     for (std::size_t i = 0; i < bet.runs.size(); ++i) {
       rows << std::to_string(i + 1) << format_percent(bet.runs[i].edge) << interval_text(bet.runs[i])
            << drawing(bet.runs[i]);

@@ -3,8 +3,8 @@
 #include "base/format.hpp"
 #include "report/chart.hpp"
 #include "report/figures.hpp"
-#include "report/table.hpp"
 #include "report/terminal.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith::report {
 namespace {
@@ -30,7 +30,8 @@ bool write_grid(Writer& out, const Output& output, const Style& style, bool exac
     return false;
   }
   const Distribution& table = output.distribution;
-  std::vector<Table::Column> columns{{.heading = name_of(down) + " \\ " + name_of(across), .left = !down.is_numeric()}};
+  std::vector<TextTable::Column> columns{
+      {.heading = name_of(down) + " \\ " + name_of(across), .left = !down.is_numeric()}};
   std::size_t width = columns_of(columns[0].heading);
   for (const std::int64_t outcome : across.distribution.outcomes()) {
     columns.push_back({.heading = field_text(across, outcome)});
@@ -39,7 +40,7 @@ bool write_grid(Writer& out, const Output& output, const Style& style, bool exac
   if (width > style.width) return false;
 
   // Tuples ascend as a grid is read.
-  Table grid(out, std::move(columns), style.colour);
+  TextTable grid(out, std::move(columns), style.colour);
   const auto outcomes = table.outcomes();
   std::size_t next = 0;
   for (const std::int64_t row : down.distribution.outcomes()) {
@@ -63,13 +64,13 @@ void write_list(Writer& out, const Output& output, const Style& style, bool exac
     if (!std::ranges::binary_search(shown, i)) hidden += chances[i];
   }
 
-  std::vector<Table::Column> columns;
+  std::vector<TextTable::Column> columns;
   columns.reserve(output.marginals.size() + 2);
   for (const Output& field : output.marginals)
     columns.push_back({.heading = name_of(field), .left = !field.is_numeric()});
   columns.push_back({.heading = "chance"});
   if (exact) columns.push_back({.heading = "exactly", .left = true});
-  Table list(out, std::move(columns), style.colour);
+  TextTable list(out, std::move(columns), style.colour);
   for (const std::size_t index : shown) {
     for (std::size_t i = 0; i < output.marginals.size(); ++i) {
       list << field_text(output.marginals[i], output.field(table.outcomes()[index], i));

@@ -1,6 +1,6 @@
 #pragma once
 
-// Markdown is the text report, laid out by the same code. `Table` and `write_wrapped` ask the writer which it is.
+// Markdown is the text report, laid out by the same code. `TextTable` and `write_wrapped` ask the writer which it is.
 
 #include <functional>
 #include <string>

@@ -4,8 +4,8 @@
 #include "oddsmith/simulation.hpp"
 #include "report/figures.hpp"
 #include "report/formats.hpp"
-#include "report/table.hpp"
 #include "report/terminal.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith::report {
 namespace {
@@ -36,11 +36,11 @@ std::string mean_range(const Output& output) {
 }  // namespace
 
 void write_means_text(const Report& report, const Style& style, Writer& out) {
-  std::vector<Table::Column> columns{{.heading = "", .left = true, .ink = ink::bold}, {"mean"}, {"sd"}};
+  std::vector<TextTable::Column> columns{{.heading = "", .left = true, .ink = ink::bold}, {"mean"}, {"sd"}};
   if (report.exact) columns.push_back({.heading = "exact mean", .left = true});
   if (report.trials) columns.push_back({.heading = "95% interval of the mean", .left = true});
-  Table table(out, std::move(columns), style.colour);
-  const auto start_row = [&](const std::string& name) -> Table& {
+  TextTable table(out, std::move(columns), style.colour);
+  const auto start_row = [&](const std::string& name) -> TextTable& {
     return table << shortened(printable(name), std::max<std::size_t>(style.width, 80) - 28);
   };
   const auto numbers = [&](const Output& part, const std::string& name) {

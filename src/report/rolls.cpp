@@ -1,8 +1,8 @@
 #include "oddsmith/roll.hpp"
 #include "report/chart.hpp"
 #include "report/json_writer.hpp"
-#include "report/table.hpp"
 #include "report/terminal.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith {
 namespace report {

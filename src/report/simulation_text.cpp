@@ -6,8 +6,8 @@
 #include "base/format.hpp"
 #include "report/chart.hpp"
 #include "report/shares.hpp"
-#include "report/table.hpp"
 #include "report/terminal.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith::report {
 namespace {
@@ -96,14 +96,14 @@ class SimulationPage {
     write_seed(out_, trials, style_.colour);
   }
 
-  void add_percentiles(Table& table, const Output& output) const {
+  void add_percentiles(TextTable& table, const Output& output) const {
     for (const double percent : style_.percentiles) {
       const auto value = output.quantile(percent / 100);
       table << (value ? format_value(*value) : "");
     }
   }
 
-  void add_summary_row(Table& table, const Output& output, const std::string& name) const {
+  void add_summary_row(TextTable& table, const Output& output, const std::string& name) const {
     const MeanText text(output);
     table << shortened(name, 30) << (output.distribution.empty() ? "empty" : text.mean) << text.range << text.sd;
     if (const auto& comparison = output.sample->comparison)
@@ -113,7 +113,7 @@ class SimulationPage {
     for (const Output& field : output.marginals) add_summary_row(table, field, name + ": " + printable(field.name));
   }
 
-  void add_label_rows(Table& table, const Output& output, const std::string& name) const {
+  void add_label_rows(TextTable& table, const Output& output, const std::string& name) const {
     const auto& comparison = output.sample->comparison;
     Shares shares(output, View::exactly);
     const Percent percent(shares.trials());
@@ -128,12 +128,12 @@ class SimulationPage {
   }
 
   void write_summary() {
-    std::vector<Table::Column> columns{
+    std::vector<TextTable::Column> columns{
         {.heading = "", .left = true, .ink = ink::bold}, {"mean"}, {"95% interval"}, {"sd"}};
     if (!report_.outputs.empty() && report_.outputs[0].sample->comparison)
       columns.insert(columns.end(), {{"exact mean"}, {"fit p"}});
     for (const double percent : style_.percentiles) columns.push_back({fmt::format("{}%", percent)});
-    Table table(out_ << '\n', std::move(columns), style_.colour);
+    TextTable table(out_ << '\n', std::move(columns), style_.colour);
     for (const Output& output : report_.outputs) add_summary_row(table, output, printable(output.name));
     table.finish();
   }
@@ -166,13 +166,13 @@ class SimulationPage {
     const View view = output.is_tuple() ? View::exactly : style_.view;
     std::vector<const Output*> outputs{&output};
     std::optional<ExactChances> exact;
-    std::vector<Table::Column> columns{{.heading = view == View::at_least  ? "at least"
-                                                   : view == View::at_most ? "at most"
-                                                                           : "outcome",
-                                        .left = !output.is_numeric()},
-                                       {"count"},
-                                       {"share"},
-                                       {"95% interval"}};
+    std::vector<TextTable::Column> columns{{.heading = view == View::at_least  ? "at least"
+                                                       : view == View::at_most ? "at most"
+                                                                               : "outcome",
+                                            .left = !output.is_numeric()},
+                                           {"count"},
+                                           {"share"},
+                                           {"95% interval"}};
     if (const auto& comparison = output.sample->comparison; comparison && !comparison->exact.distribution.empty()) {
       outputs.push_back(&comparison->exact);
       exact.emplace(comparison->exact.distribution, view);
@@ -204,7 +204,7 @@ class SimulationPage {
       least_shown = counts.size() > longest_list ? counts[longest_list] + 1 : 1;
     }
 
-    Table table(out_, std::move(columns), style_.colour);
+    TextTable table(out_, std::move(columns), style_.colour);
     rows.for_each([&](const Rows::Row& row) {
       const std::uint64_t count = shares.count(row.slices[0]);
       if (count < least_shown) return;

@@ -5,8 +5,8 @@
 
 #include "base/format.hpp"
 #include "report/strategy.hpp"
-#include "report/table.hpp"
 #include "report/terminal.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith::report {
 namespace {
@@ -58,7 +58,8 @@ class StrategyPage {
   }
 
   void write_options(const Position& position) {
-    Table table(out_ << '\n', {{.heading = "move", .left = true, .ink = ink::bold}, {"mean"}, {"cost"}}, style_.colour);
+    TextTable table(out_ << '\n', {{.heading = "move", .left = true, .ink = ink::bold}, {"mean"}, {"cost"}},
+                    style_.colour);
     const std::vector<std::size_t> order = ranked(position);
     const std::size_t count = shown_of(order.size(), longest_list);
     for (const std::size_t i : std::span(order).first(count)) {
@@ -100,7 +101,7 @@ class StrategyPage {
 
   void write_list() {
     const std::vector<Position> positions = listed();
-    std::vector<Table::Column> columns;
+    std::vector<TextTable::Column> columns;
     columns.reserve(layout_.varying.size() + most_option_columns + 2);
     for (const auto& side : layout_.varying) {
       columns.push_back({.heading = shown(strategy_.variables[side.variable]), .left = !is_number(side.values[0])});
@@ -111,7 +112,7 @@ class StrategyPage {
     if (names.empty()) columns.insert(columns.end(), {{"mean"}, {.heading = "next best", .left = true}});
     columns.push_back({names.empty() ? "cost" : "cost of next best"});
 
-    Table table(out_ << '\n', std::move(columns), style_.colour);
+    TextTable table(out_ << '\n', std::move(columns), style_.colour);
     for (const Position& position : positions) {
       for (const auto& side : layout_.varying) table << shown(unquoted(position.values[side.variable]));
       const auto& options = position.options;
@@ -167,9 +168,9 @@ class StrategyPage {
   }
 
   void write_markdown_grid(const Grid& grid, std::span<const Row> rows) {
-    std::vector<Table::Column> columns{{shown(layout_.down) + " \\ " + shown(layout_.across)}};
+    std::vector<TextTable::Column> columns{{shown(layout_.down) + " \\ " + shown(layout_.across)}};
     for (const std::string_view value : grid.columns) columns.push_back({shown(unquoted(value))});
-    Table table(out_, std::move(columns), false);
+    TextTable table(out_, std::move(columns), false);
     for (const Row& row : rows) {
       table << row.name;
       for (const Position* cell : std::span(grid.cells).subspan(row.first * grid.columns.size(), grid.columns.size())) {

@@ -7,8 +7,8 @@
 
 #include "base/format.hpp"
 #include "report/sweep.hpp"
-#include "report/table.hpp"
 #include "report/terminal.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith::report {
 namespace {
@@ -87,7 +87,7 @@ class SweepPage {
 
   void write_table(const std::vector<Strip>& keys, std::span<const Strip> strips, std::size_t bar_width) {
     const auto has_bars = [&](const Strip& strip) { return bar_width > 0 && !strip.bars.empty(); };
-    std::vector<Table::Column> columns;
+    std::vector<TextTable::Column> columns;
     columns.reserve(keys.size() + 2 * strips.size());
     for (const Strip& key : keys)
       columns.push_back({.heading = key.heading, .ink = ink::bold, .width = key.width() - 2});
@@ -96,7 +96,7 @@ class SweepPage {
       if (!has_bars(strip)) continue;
       columns.push_back({.heading = "", .left = true, .ink = "36", .width = bar_width, .gap_before = 1});
     }
-    Table table(out_ << '\n', std::move(columns), style_.colour);
+    TextTable table(out_ << '\n', std::move(columns), style_.colour);
     for (std::size_t row = 0; row < strips[0].cells.size(); ++row) {
       for (const Strip& key : keys) table << key.cells[row];
       for (const Strip& strip : strips) {

@@ -10,8 +10,8 @@
 #include "report/figures.hpp"
 #include "report/formats.hpp"
 #include "report/rows.hpp"
-#include "report/table.hpp"
 #include "report/terminal.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith::report {
 namespace {
@@ -144,7 +144,7 @@ class Page {
   }
 
   /// A row for each label, with its chance where a mean would be.
-  void add_label_rows(Table& table, const Output& output, const std::string& name) const {
+  void add_label_rows(TextTable& table, const Output& output, const std::string& name) const {
     const Distribution& labels = output.distribution;
     for (std::size_t i = 0; i < labels.size(); ++i) {
       table << shortened(name, 30) + " = " + shortened(printable(output.text(labels.outcomes()[i])), 24)
@@ -154,7 +154,7 @@ class Page {
     }
   }
 
-  void add_summary_row(Table& table, const Output& output, const std::string& name) const {
+  void add_summary_row(TextTable& table, const Output& output, const std::string& name) const {
     for (const Output& field : output.marginals) add_summary_row(table, field, name + ": " + printable(field.name));
     if (style_.view == View::summary && output.has_labels()) add_label_rows(table, output, name);
     if (!has_figures(output) && !output.distribution.empty()) return;
@@ -185,10 +185,10 @@ class Page {
   void write_answers() {
     if (!has_answers_) return;
     start_section();
-    std::vector<Table::Column> columns{
+    std::vector<TextTable::Column> columns{
         {.heading = "", .left = true, .ink = ink::bold}, {"chance"}, {.heading = "", .left = true}};
     if (report_.exact) columns.push_back({.heading = "exactly", .left = true});
-    Table table(out_, std::move(columns), style_.colour);
+    TextTable table(out_, std::move(columns), style_.colour);
     table.leave_out_headings();
     for (const Output& output : report_.outputs) {
       if (!is_answer(output)) continue;
@@ -216,11 +216,11 @@ class Page {
     if (!any_row && style_.view != View::summary) return;
 
     start_section();
-    std::vector<Table::Column> columns{{.heading = "", .left = true, .ink = ink::bold}};
+    std::vector<TextTable::Column> columns{{.heading = "", .left = true, .ink = ink::bold}};
     for (const char* heading : {"mean", "sd", "min", "25%", "50%", "75%", "max"}) columns.push_back({heading});
     for (const double percent : style_.percentiles) columns.push_back({fmt::format("{}%", percent)});
     if (report_.exact) columns.push_back({.heading = "exact mean", .left = true});
-    Table table(out_, std::move(columns), style_.colour);
+    TextTable table(out_, std::move(columns), style_.colour);
     for (std::size_t i = 0; i < report_.outputs.size(); ++i) {
       const Output& output = report_.outputs[i];
       if (is_answer(output)) continue;

@@ -25,15 +25,15 @@ Column widened(const Column& column, Width width) {
   return wide;
 }
 
-/// Pairs the lanes as they are, and reads the result in `frame`.
-Column paired(Pairing pairing, Column left, Column right, Frame frame) {
-  const std::uint64_t offset = right.frame().span();
-  if (left.width() != frame.width()) left = widened(left, frame.width());
-  if (right.width() != frame.width()) right = widened(right, frame.width());
+/// Pairs the lanes as they are, and reads the result in `extent`.
+Column paired(Pairing pairing, Column left, Column right, Extent extent) {
+  const std::uint64_t offset = right.extent().span();
+  if (left.width() != extent.width()) left = widened(left, extent.width());
+  if (right.width() != extent.width()) right = widened(right, extent.width());
   const void* const first = left.lanes();
-  Column result = left.owned() ? std::move(left) : Column(left.shelf(), left.size(), frame);
-  result.relabel(frame);
-  kernels::pair(pairing, frame.width(), result.lanes(), first, right.lanes(), offset, result.size());
+  Column result = left.owned() ? std::move(left) : Column(left.shelf(), left.size(), extent);
+  result.relabel(extent);
+  kernels::pair(pairing, extent.width(), result.lanes(), first, right.lanes(), offset, result.size());
   return result;
 }
 
@@ -48,12 +48,12 @@ Column checked(Operator op, const Column& left, const Column& right, Span where)
 
 Column looked_up(const Column& column, std::span<const Outcome> table) {
   const auto [low, high] = std::ranges::minmax(table);
-  const Frame frame{low, high};
-  Column result(column.shelf(), column.size(), frame);
+  const Extent extent{low, high};
+  Column result(column.shelf(), column.size(), extent);
   const auto* const in = column.lanes<std::uint8_t>();
-  with_lane(frame.width(), [&]<class Lane>(Lane) {
+  with_lane(extent.width(), [&]<class Lane>(Lane) {
     alignas(16) std::array<Lane, 256> offsets;
-    std::ranges::transform(table, offsets.begin(), [&](Outcome value) { return frame.offset_of(value); });
+    std::ranges::transform(table, offsets.begin(), [&](Outcome value) { return extent.offset_of(value); });
     if constexpr (sizeof(Lane) == 1) {
       kernels::look_up(result.lanes<Lane>(), in, offsets.data(), table.size(), column.size());
     } else {
@@ -64,18 +64,18 @@ Column looked_up(const Column& column, std::span<const Outcome> table) {
 }
 
 Column looked_up(const Column& column, const Staircase& table) {
-  const Frame frame = column.frame();
-  if (frame.width() == Width::word && table.steps().size() <= most_climbed_steps) {
-    const dice::Bounds bounds = table.image(frame.bounds());
-    if (const Frame image{bounds.low, bounds.high}; image.width() == Width::byte) {
+  const Extent extent = column.extent();
+  if (extent.width() == Width::word && table.steps().size() <= most_climbed_steps) {
+    const dice::Bounds bounds = table.image(extent.bounds());
+    if (const Extent image{bounds.low, bounds.high}; image.width() == Width::byte) {
       boost::container::small_vector<kernels::Rise, most_climbed_steps> rises;
       for (const auto [from, value] : table.steps()) {
-        if (from <= frame.low || from > frame.high) continue;
+        if (from <= extent.low || from > extent.high) continue;
         rises.push_back(
-            {static_cast<std::uint16_t>(frame.offset_of(from)), static_cast<std::uint8_t>(value - table(from - 1))});
+            {static_cast<std::uint16_t>(extent.offset_of(from)), static_cast<std::uint8_t>(value - table(from - 1))});
       }
       Column result(column.shelf(), column.size(), image);
-      kernels::climb(result.lanes<std::uint8_t>(), column.lanes<std::uint16_t>(), image.offset_of(table(frame.low)),
+      kernels::climb(result.lanes<std::uint8_t>(), column.lanes<std::uint16_t>(), image.offset_of(table(extent.low)),
                      {rises.data(), rises.size()}, column.size());
       return result;
     }
@@ -84,22 +84,22 @@ Column looked_up(const Column& column, const Staircase& table) {
 }
 
 Column apply(Operator op, Column left, Column right, Span where) {
-  const Frame a = left.frame();
-  const Frame b = right.frame();
-  if (Frame sum; op == Operator::add && a.span() != 0 && b.span() != 0 && left.owned() &&
-                 try_apply(op, a.low, b.low, sum.low) && try_apply(op, a.high, b.high, sum.high)) {
+  const Extent a = left.extent();
+  const Extent b = right.extent();
+  if (Extent sum; op == Operator::add && a.span() != 0 && b.span() != 0 && left.owned() &&
+                  try_apply(op, a.low, b.low, sum.low) && try_apply(op, a.high, b.high, sum.high)) {
     return paired(Pairing::add, std::move(left), std::move(right), sum);  // By far the commonest case.
   }
   const dice::Bounds bounds = dice::apply(op, a.bounds(), b.bounds());
   if (!bounds.known()) return checked(op, left, right, where);
-  const Frame frame{bounds.low, bounds.high};
+  const Extent extent{bounds.low, bounds.high};
 
   if (op == Operator::add || op == Operator::subtract) {
     if (op == Operator::add && (a.span() == 0 || (right.owned() && !left.owned()))) std::swap(left, right);
-    if (right.frame().span() != 0) {
-      return paired(op == Operator::add ? Pairing::add : Pairing::subtract, std::move(left), std::move(right), frame);
+    if (right.extent().span() != 0) {
+      return paired(op == Operator::add ? Pairing::add : Pairing::subtract, std::move(left), std::move(right), extent);
     }
-    left.relabel(frame);
+    left.relabel(extent);
     return left;
   }
   if (b.span() == 0 && a.width() == Width::byte) {
@@ -109,9 +109,9 @@ Column apply(Operator op, Column left, Column right, Span where) {
     return mapped(right, [&](Outcome outcome) { return dice::apply(op, a.low, outcome, where); });
   }
   if (op == Operator::minimum || op == Operator::maximum) {
-    const Frame both = a.joined(b);
+    const Extent both = a.joined(b);
     return confined(paired(op == Operator::minimum ? Pairing::minimum : Pairing::maximum,
-                           reframed(std::move(left), both), reframed(std::move(right), both), both),
+                           rebased(std::move(left), both), rebased(std::move(right), both), both),
                     bounds);
   }
   if (dice::is_comparison(op) && dice::apply(Operator::subtract, a.bounds(), b.bounds()).known()) {
@@ -125,21 +125,22 @@ Column apply(Operator op, Column left, Column right, Span where) {
                                std::move(right), where);
     return mapped(index, [&](Outcome i) { return dice::apply(op, a.at(i / base), b.at(i % base), where); });
   }
-  if (op == Operator::multiply && a.low >= 0 && b.low >= 0 && std::max({a.high, b.high, frame.high}) <= UINT16_MAX) {
-    const Frame words{0, UINT16_MAX};
-    return confined(
-        paired(Pairing::multiply, reframed(std::move(left), words), reframed(std::move(right), words), words), bounds);
+  if (op == Operator::multiply && a.low >= 0 && b.low >= 0 && std::max({a.high, b.high, extent.high}) <= UINT16_MAX) {
+    const Extent words{0, UINT16_MAX};
+    return confined(paired(Pairing::multiply, rebased(std::move(left), words), rebased(std::move(right), words), words),
+                    bounds);
   }
   return checked(op, left, right, where);
 }
 
 Column confined(Column column, const dice::Bounds& bounds) {
-  const Frame frame{std::max(column.frame().low, bounds.low), std::min(column.frame().high, bounds.high)};
-  return reframed(std::move(column), frame);
+  const Extent extent{std::max(column.extent().low, bounds.low), std::min(column.extent().high, bounds.high)};
+  return rebased(std::move(column), extent);
 }
 
 void Sum::add(Column term) {
-  if (recent_.size() != 0 && (recent_.width() != Width::byte || term.frame().span() > 0xFF - recent_.frame().span())) {
+  if (recent_.size() != 0 &&
+      (recent_.width() != Width::byte || term.extent().span() > 0xFF - recent_.extent().span())) {
     carry();
   }
   recent_ =
@@ -158,16 +159,16 @@ Column Sum::take() {
 }
 
 void Ranking::add(Column entrant) {
-  const Frame frame = ranks_.empty() ? entrant.frame() : entrant.frame().joined(ranks_[0].frame());
-  entrant = reframed(std::move(entrant), frame);
+  const Extent extent = ranks_.empty() ? entrant.extent() : entrant.extent().joined(ranks_[0].extent());
+  entrant = rebased(std::move(entrant), extent);
   boost::container::small_vector<void*, 32> lanes;
   for (Column& rank : ranks_) {
-    if (rank.frame() != frame) rank = reframed(std::move(rank), frame);
+    if (rank.extent() != extent) rank = rebased(std::move(rank), extent);
     lanes.push_back(rank.lanes());
   }
   void* const rest =
-      ranks_.size() < places_ ? ranks_.emplace_back(entrant.shelf(), entrant.size(), frame).lanes() : nullptr;
-  kernels::insert(frame.width(), {lanes.data(), lanes.size()}, highest_, entrant.lanes(), rest, entrant.size());
+      ranks_.size() < places_ ? ranks_.emplace_back(entrant.shelf(), entrant.size(), extent).lanes() : nullptr;
+  kernels::insert(extent.width(), {lanes.data(), lanes.size()}, highest_, entrant.lanes(), rest, entrant.size());
 }
 
 }  // namespace oddsmith::sampling

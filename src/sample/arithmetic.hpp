@@ -1,6 +1,6 @@
 #pragma once
 
-// Functions of columns, trial by trial. Where the frames show that nothing can overflow, the lanes are worked on as
+// Functions of columns, trial by trial. Where the extents show that nothing can overflow, the lanes are worked on as
 // they are; otherwise each number is checked.
 
 #include <algorithm>
@@ -17,25 +17,25 @@ Column looked_up(const Column& column, std::span<const Outcome> table);
 
 Column looked_up(const Column& column, const dice::Staircase& table);
 
-/// `function` of each number. It may be called for any outcome in the frame, and in any order.
+/// `function` of each number. It may be called for any outcome in the extent, and in any order.
 template <class Function>
 Column mapped(const Column& column, Function function) {
-  const Frame frame = column.frame();
-  if (frame.width() != Width::byte || frame.span() >= column.size()) {
-    return with_lane(frame.width(), [&]<class Lane>(Lane) {
+  const Extent extent = column.extent();
+  if (extent.width() != Width::byte || extent.span() >= column.size()) {
+    return with_lane(extent.width(), [&]<class Lane>(Lane) {
       const Lane* const lanes = column.lanes<Lane>();
       return Column::generate(column.shelf(), column.size(),
-                              [&](std::size_t i) { return function(frame.at(lanes[i])); });
+                              [&](std::size_t i) { return function(extent.at(lanes[i])); });
     });
   }
   std::array<Outcome, 256> table;
-  for (std::size_t i = 0; i <= frame.span(); ++i) table[i] = function(frame.at(i));
-  return looked_up(column, {table.data(), frame.span() + 1});
+  for (std::size_t i = 0; i <= extent.span(); ++i) table[i] = function(extent.at(i));
+  return looked_up(column, {table.data(), extent.span() + 1});
 }
 
 Column apply(dice::Operator op, Column left, Column right, Span where);
 
-/// The same numbers, in a frame no larger than bounds that are known to hold them.
+/// The same numbers, in an extent no larger than bounds that are known to hold them.
 Column confined(Column column, const dice::Bounds& bounds);
 
 /// Adds up columns. Those of bytes are added in bytes for as long as they fit.
@@ -67,7 +67,7 @@ class Ranking {
  private:
   std::size_t places_;
   bool highest_;
-  std::vector<Column> ranks_;  ///< All in one frame.
+  std::vector<Column> ranks_;  ///< All in one extent.
 };
 
 }  // namespace oddsmith::sampling

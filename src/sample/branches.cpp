@@ -4,8 +4,8 @@
 #include <boost/container/small_vector.hpp>
 
 #include "base/format.hpp"
+#include "sample/memo_table.hpp"
 #include "sample/roller.hpp"
-#include "sample/table.hpp"
 
 namespace oddsmith::sampling {
 namespace {
@@ -14,15 +14,15 @@ constexpr std::size_t most_numbers_at_once = 64 * column_capacity;
 constexpr std::size_t most_searched_parts = 16;
 
 struct Group {
-  Table::Id id;
+  MemoTable::Id id;
   Places trials;
 };
 
 /// The trials whose branch is a die, grouped by that die. The groups come in the order of their first trials.
-std::vector<Group> group_by_part(const Table& table, const Column& ids) {
+std::vector<Group> group_by_part(const MemoTable& table, const Column& ids) {
   std::vector<Group> groups;
   if (table.parts().size() <= most_searched_parts) {
-    for (const Table::Id id : table.parts()) {
+    for (const MemoTable::Id id : table.parts()) {
       if (Places trials(ids, id); trials.size() != 0) groups.push_back({id, std::move(trials)});
     }
   } else {
@@ -30,18 +30,18 @@ std::vector<Group> group_by_part(const Table& table, const Column& ids) {
     for (std::size_t trial = 0; trial < ids.size(); ++trial) {
       if (table.results()[ids[trial]].die) keys.push_back(ids[trial] << 16 | trial);
     }
-    if (ids.width() == Width::wide || ids.frame().span() > 4 * keys.size()) {
+    if (ids.width() == Width::wide || ids.extent().span() > 4 * keys.size()) {
       std::ranges::sort(keys);
     } else {
-      std::vector<std::uint16_t> starts(ids.frame().span() + 2);
-      const auto offset = [&](std::uint64_t key) { return ids.frame().offset_of(key >> 16); };
+      std::vector<std::uint16_t> starts(ids.extent().span() + 2);
+      const auto offset = [&](std::uint64_t key) { return ids.extent().offset_of(key >> 16); };
       for (const std::uint64_t key : keys) ++starts[offset(key) + 1];
       for (std::size_t i = 1; i < starts.size(); ++i) starts[i] += starts[i - 1];
       for (const std::uint64_t key : std::vector(keys)) keys[starts[offset(key)]++] = key;
     }
     const std::vector<std::uint16_t> trials(keys.begin(), keys.end());
     for (std::size_t begin = 0, end = 0; begin < keys.size(); begin = end) {
-      const auto id = static_cast<Table::Id>(keys[begin] >> 16);
+      const auto id = static_cast<MemoTable::Id>(keys[begin] >> 16);
       while (end < keys.size() && keys[end] >> 16 == id) ++end;
       groups.push_back({id, Places(ids.shelf(), std::span(trials).subspan(begin, end - begin))});
     }
@@ -88,7 +88,7 @@ Column Roller::roll_filter(const dice::Node& die, std::size_t trials) {
 }
 
 Column Roller::roll_branches(const dice::Expansion& call, std::size_t trials) {
-  Table& table = Table::of(call);
+  MemoTable& table = MemoTable::of(call);
   if (trials > 1 && table.row_length() > most_numbers_at_once / trials) {
     const std::array halves{roll_branches(call, trials / 2), roll_branches(call, trials - trials / 2)};
     return concatenated(halves);
@@ -107,14 +107,14 @@ Column Roller::roll_branches(const dice::Expansion& call, std::size_t trials) {
 
 Column Roller::roll_kept_branches(const dice::Node& die, std::size_t trials) {
   const dice::Expansion& call = *die.as<dice::Expansion>();
-  if (Table::of(call).complete && !Table::of(call).drops()) return roll_branches(call, trials);
+  if (MemoTable::of(call).complete && !MemoTable::of(call).drops()) return roll_branches(call, trials);
   return first_accepted(
       trials, [&](std::size_t size) { return roll_branches(call, size); },
-      [](const Column& ids) { return Places(ids, Table::dropped, true); }, die.where);
+      [](const Column& ids) { return Places(ids, MemoTable::dropped, true); }, die.where);
 }
 
 Column Roller::roll_expansion(const dice::Node& die, std::size_t trials) {
-  const Table& table = Table::of(*die.as<dice::Expansion>());
+  const MemoTable& table = MemoTable::of(*die.as<dice::Expansion>());
   std::vector<std::uint16_t> rejected;
   if (table.complete && !table.rejects()) return attempt(die, trials, rejected);
   const auto accepted = [&](const Column& drawn) {
@@ -137,7 +137,7 @@ Column Roller::roll_expansion(const dice::Node& die, std::size_t trials) {
 
 Column Roller::attempt(const dice::Node& die, std::size_t trials, std::vector<std::uint16_t>& rejected) {
   if (budget_.needs_stack()) return budget_.with_stack([&] { return attempt(die, trials, rejected); });
-  const Table& table = Table::of(*die.as<dice::Expansion>());
+  const MemoTable& table = MemoTable::of(*die.as<dice::Expansion>());
   const Column ids = roll_kept_branches(die, trials);
   if (trials == 1) {
     const dice::Branch only = table.results()[ids[0]];
@@ -146,11 +146,11 @@ Column Roller::attempt(const dice::Node& die, std::size_t trials, std::vector<st
     return as_partial(*only.die) != nullptr ? attempt(*only.die, 1, rejected) : lend(*only.die, 1);
   }
   if (table.rejects()) {
-    const Places turned_down(ids, Table::rejected);
+    const Places turned_down(ids, MemoTable::rejected);
     rejected.insert(rejected.end(), turned_down.all().begin(), turned_down.all().end());
   }
   const std::vector<Group> groups = group_by_part(table, ids);
-  // Until its die is rolled, a trial holds a number that is unlikely to widen the frame.
+  // Until its die is rolled, a trial holds a number that is unlikely to widen the extent.
   const Outcome filler = std::clamp<Outcome>(0, die.bounds.low, die.bounds.high);
   Column outcomes = mapped(ids, [&, results = table.results()](Outcome id) {
     return results[id].die || results[id].dropped ? filler : results[id].number;

@@ -44,7 +44,7 @@ void Shelf::put_back(std::byte* storage, int size_class) {
   first_free_[size_class] = storage;
 }
 
-Column::Column(Shelf& shelf, std::size_t size, Frame frame) : shelf_(&shelf), size_(size), frame_(frame) {
+Column::Column(Shelf& shelf, std::size_t size, Extent extent) : shelf_(&shelf), size_(size), extent_(extent) {
   const int size_class = std::bit_width((std::max<std::size_t>(size, 1) * bytes_of(width()) - 1) / smallest_storage);
   lanes_ = shelf.take(size_class);
   size_class_ = size_class;
@@ -57,24 +57,24 @@ Column Column::filled(Shelf& shelf, std::size_t size, Outcome value) {
 }
 
 Column Column::of(Shelf& shelf, std::span<const Outcome> values) {
-  Frame frame = values.empty() ? Frame{} : Frame{values[0], values[0]};
-  for (const Outcome value : values) frame = frame.joined({value, value});
-  Column column(shelf, values.size(), frame);
-  with_lane(frame.width(), [&]<class Lane>(Lane) {
-    std::ranges::transform(values, column.lanes<Lane>(), [frame](Outcome value) { return frame.offset_of(value); });
+  Extent extent = values.empty() ? Extent{} : Extent{values[0], values[0]};
+  for (const Outcome value : values) extent = extent.joined({value, value});
+  Column column(shelf, values.size(), extent);
+  with_lane(extent.width(), [&]<class Lane>(Lane) {
+    std::ranges::transform(values, column.lanes<Lane>(), [extent](Outcome value) { return extent.offset_of(value); });
   });
   return column;
 }
 
-Column reframed(Column column, Frame frame) {
-  const std::uint64_t offset = frame.offset_of(column.frame().low);
-  if (frame.width() == column.width() && (offset == 0 || column.owned())) {
+Column rebased(Column column, Extent extent) {
+  const std::uint64_t offset = extent.offset_of(column.extent().low);
+  if (extent.width() == column.width() && (offset == 0 || column.owned())) {
     if (offset != 0)
-      kernels::convert(column.lanes(), frame.width(), column.lanes(), frame.width(), offset, column.size());
-    column.relabel(frame);
+      kernels::convert(column.lanes(), extent.width(), column.lanes(), extent.width(), offset, column.size());
+    column.relabel(extent);
     return column;
   }
-  Column moved(column.shelf(), column.size(), frame);
+  Column moved(column.shelf(), column.size(), extent);
   kernels::convert(moved.lanes(), moved.width(), column.lanes(), column.width(), offset, column.size());
   return moved;
 }
@@ -82,13 +82,13 @@ Column reframed(Column column, Frame frame) {
 Column owned(Column column) { return column.owned() ? std::move(column) : concatenated({&column, 1}); }
 
 Column concatenated(std::span<const Column> parts) {
-  Frame frame = parts[0].frame();
+  Extent extent = parts[0].extent();
   std::size_t size = 0;
-  for (const Column& part : parts) frame = frame.joined(part.frame()), size += part.size();
-  Column whole(parts[0].shelf(), size, frame);
+  for (const Column& part : parts) extent = extent.joined(part.extent()), size += part.size();
+  Column whole(parts[0].shelf(), size, extent);
   auto* next = whole.lanes<std::byte>();
   for (const Column& part : parts) {
-    kernels::convert(next, whole.width(), part.lanes(), part.width(), frame.offset_of(part.frame().low), part.size());
+    kernels::convert(next, whole.width(), part.lanes(), part.width(), extent.offset_of(part.extent().low), part.size());
     next += part.size() * bytes_of(whole.width());
   }
   return whole;
@@ -97,11 +97,11 @@ Column concatenated(std::span<const Column> parts) {
 Places::Places(const Column& column, Outcome value, bool negated)
     : places_(column.shelf(), column.size(), {0, UINT16_MAX}) {
   auto* const places = places_.lanes<std::uint16_t>();
-  const std::uint64_t offset = column.frame().offset_of(value);
+  const std::uint64_t offset = column.extent().offset_of(value);
   std::size_t found = 0;
   if (column.width() == Width::byte && offset <= UINT8_MAX) {
     found = kernels::find(places, column.lanes<std::uint8_t>(), offset, negated, column.size());
-  } else if (negated || offset <= column.frame().span()) {
+  } else if (negated || offset <= column.extent().span()) {
     with_lane(column.width(), [&]<class Lane>(Lane) {
       for (std::size_t i = 0; i < column.size(); ++i) {
         places[found] = i;
@@ -119,7 +119,7 @@ Places::Places(Shelf& shelf, std::span<const std::uint16_t> places) : places_(sh
 void Places::keep(const Places& some) { places_ = gathered(places_, some); }
 
 Column gathered(const Column& column, const Places& places) {
-  Column picked(column.shelf(), places.size(), column.frame());
+  Column picked(column.shelf(), places.size(), column.extent());
   with_lane(column.width(), [&]<class Lane>(Lane) {
     const Lane* const from = column.lanes<Lane>();
     std::ranges::transform(places.all(), picked.lanes<Lane>(), [from](std::uint16_t place) { return from[place]; });
@@ -128,24 +128,26 @@ Column gathered(const Column& column, const Places& places) {
 }
 
 void put_at(Column& column, const Places& places, const Column& values) {
-  const Frame frame = column.frame().joined(values.frame());
-  column = reframed(std::move(column), frame);
-  with_lanes(column, values, [all = places.all(), offset = frame.offset_of(values.frame().low)](auto* to, auto* from) {
-    for (const std::uint16_t place : all) to[place] = *from++ + offset;
-  });
+  const Extent extent = column.extent().joined(values.extent());
+  column = rebased(std::move(column), extent);
+  with_lanes(column, values,
+             [all = places.all(), offset = extent.offset_of(values.extent().low)](auto* to, auto* from) {
+               for (const std::uint16_t place : all) to[place] = *from++ + offset;
+             });
 }
 
 void add_at(Column& column, const Places& places, const Column& values, Span where) {
-  const dice::Bounds sum = apply(dice::Operator::add, column.frame().bounds(), values.frame().joined({0, 0}).bounds());
+  const dice::Bounds sum =
+      apply(dice::Operator::add, column.extent().bounds(), values.extent().joined({0, 0}).bounds());
   if (!sum.known()) {
     const auto checked = [&](std::size_t i) {
       return apply(dice::Operator::add, column[places.all()[i]], values[i], where);
     };
     return put_at(column, places, Column::generate(column.shelf(), places.size(), checked));
   }
-  column = reframed(std::move(column), {sum.low, sum.high});
+  column = rebased(std::move(column), {sum.low, sum.high});
   with_lanes(column, values,
-             [all = places.all(), low = static_cast<std::uint64_t>(values.frame().low)](auto* to, auto* from) {
+             [all = places.all(), low = static_cast<std::uint64_t>(values.extent().low)](auto* to, auto* from) {
                for (const std::uint16_t place : all) to[place] += *from++ + low;
              });
 }

@@ -25,7 +25,7 @@ using kernels::with_lane;
 inline constexpr std::size_t column_capacity = 8192;
 
 /// A range of outcomes.
-struct Frame {
+struct Extent {
   Outcome low = 0;
   Outcome high = 0;
 
@@ -35,9 +35,9 @@ struct Frame {
   [[nodiscard]] Width width() const {
     return span() <= 0xFF ? Width::byte : span() <= 0xFFFF ? Width::word : Width::wide;
   }
-  [[nodiscard]] Frame joined(Frame other) const { return {std::min(low, other.low), std::max(high, other.high)}; }
+  [[nodiscard]] Extent joined(Extent other) const { return {std::min(low, other.low), std::max(high, other.high)}; }
   [[nodiscard]] dice::Bounds bounds() const { return {low, high, false}; }
-  bool operator==(const Frame&) const = default;
+  bool operator==(const Extent&) const = default;
 };
 
 /// Keeps the storage of columns for reuse. It must outlive them.
@@ -61,10 +61,10 @@ class Column {
  public:
   Column() = default;
   /// Its lanes are not set.
-  Column(Shelf& shelf, std::size_t size, Frame frame);
+  Column(Shelf& shelf, std::size_t size, Extent extent);
   /// Borrows lanes, which must outlast it.
-  Column(Shelf& shelf, std::size_t size, Frame frame, const void* lanes)
-      : shelf_(&shelf), lanes_(static_cast<std::byte*>(const_cast<void*>(lanes))), size_(size), frame_(frame) {}
+  Column(Shelf& shelf, std::size_t size, Extent extent, const void* lanes)
+      : shelf_(&shelf), lanes_(static_cast<std::byte*>(const_cast<void*>(lanes))), size_(size), extent_(extent) {}
   Column(Column&& other) noexcept { swap(other); }
   Column& operator=(Column other) noexcept {
     swap(other);
@@ -88,8 +88,8 @@ class Column {
 
   [[nodiscard]] Shelf& shelf() const { return *shelf_; }
   [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] Frame frame() const { return frame_; }
-  [[nodiscard]] Width width() const { return frame_.width(); }
+  [[nodiscard]] Extent extent() const { return extent_; }
+  [[nodiscard]] Width width() const { return extent_.width(); }
   [[nodiscard]] bool owned() const { return size_class_ >= 0; }
 
   /// Only an owner may write to them.
@@ -99,17 +99,17 @@ class Column {
   }
 
   [[nodiscard]] Outcome operator[](std::size_t trial) const {
-    return frame_.at(with_lane(width(), [&]<class Lane>(Lane) -> std::uint64_t { return lanes<Lane>()[trial]; }));
+    return extent_.at(with_lane(width(), [&]<class Lane>(Lane) -> std::uint64_t { return lanes<Lane>()[trial]; }));
   }
 
   /// Borrows some of the trials, or all.
   [[nodiscard]] Column part(std::size_t first, std::size_t size) const {
-    return {*shelf_, size, frame_, lanes_ + first * static_cast<std::size_t>(width())};
+    return {*shelf_, size, extent_, lanes_ + first * static_cast<std::size_t>(width())};
   }
   [[nodiscard]] Column view() const { return part(0, size_); }
 
-  /// Reads the same lanes in another frame of the same width.
-  void relabel(Frame frame) { frame_ = frame; }
+  /// Reads the same lanes in another extent of the same width.
+  void relabel(Extent extent) { extent_ = extent; }
   void shorten(std::size_t size) { size_ = size; }
 
  private:
@@ -117,19 +117,19 @@ class Column {
     std::swap(shelf_, other.shelf_);
     std::swap(lanes_, other.lanes_);
     std::swap(size_, other.size_);
-    std::swap(frame_, other.frame_);
+    std::swap(extent_, other.extent_);
     std::swap(size_class_, other.size_class_);
   }
 
   Shelf* shelf_ = nullptr;
   std::byte* lanes_ = nullptr;
   std::size_t size_ = 0;
-  Frame frame_;
+  Extent extent_;
   int size_class_ = -1;
 };
 
-/// The same numbers in another frame, which must hold them. The lanes are kept where they can be.
-Column reframed(Column column, Frame frame);
+/// The same numbers in another extent, which must hold them. The lanes are kept where they can be.
+Column rebased(Column column, Extent extent);
 
 /// The column, or a copy if it is borrowed.
 Column owned(Column column);

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "base/swap.hpp"
+#include "sample/memo_table.hpp"
 #include "sample/roller.hpp"
-#include "sample/table.hpp"
 
 namespace oddsmith::sampling {
 namespace {
@@ -50,7 +50,7 @@ void Roller::count(const dice::Node& die, std::size_t trials, const Sink& sink) 
     };
     const auto is_worth = [&](const dice::Die& inner) {
       return inner->deferred ||
-             Frame{inner->bounds.low, inner->bounds.high}.span() <= Frame{die.bounds.low, die.bounds.high}.span();
+             Extent{inner->bounds.low, inner->bounds.high}.span() <= Extent{die.bounds.low, die.bounds.high}.span();
     };
     if (const auto* lookup = die.as<dice::Lookup>(); lookup && is_worth(lookup->die)) {
       return through(lookup->die, std::cref(lookup->table));
@@ -104,13 +104,13 @@ std::size_t Roller::count_attempts(const dice::Node& die, std::size_t trials, co
   if (budget_.needs_stack()) return budget_.with_stack([&] { return count_attempts(die, trials, sink); });
   std::size_t rejected = 0;
   const dice::Expansion& call = *die.as<dice::Expansion>();
-  const Table& table = Table::of(call);
+  const MemoTable& table = MemoTable::of(call);
   std::size_t dropped = 0;
-  boost::unordered_flat_map<Table::Id, std::size_t> taking;  // For each branch that is a die.
+  boost::unordered_flat_map<MemoTable::Id, std::size_t> taking;  // For each branch that is a die.
   const Sink sort = [&](Outcome id, std::uint64_t times) {
     const dice::Branch& result = table.results()[id];
     if (result.dropped) {
-      (id == Table::rejected ? rejected : dropped) += times;
+      (id == MemoTable::rejected ? rejected : dropped) += times;
     } else if (result.die) {
       taking[id] += times;
     } else {
@@ -119,12 +119,12 @@ std::size_t Roller::count_attempts(const dice::Node& die, std::size_t trials, co
   };
 
   // The dice must be rolled in an order that does not depend on what the table held before.
-  std::vector<Table::Id> order;
+  std::vector<MemoTable::Id> order;
   if (table.complete) order.assign(table.parts().begin(), table.parts().end());
   Histogram histogram(sort, trials);
   const auto add = [&](const Column& ids) {
     for (std::size_t trial = 0; trial < ids.size() && order.size() < table.parts().size(); ++trial) {
-      const auto id = static_cast<Table::Id>(ids[trial]);
+      const auto id = static_cast<MemoTable::Id>(ids[trial]);
       if (table.results()[id].die && taking.try_emplace(id, 0).second) order.push_back(id);
     }
     histogram.add(ids);
@@ -136,7 +136,7 @@ std::size_t Roller::count_attempts(const dice::Node& die, std::size_t trials, co
   });
   if (trials != 0) add(roll_kept_branches(die, trials));
   histogram.flush();
-  for (const Table::Id id : order) {
+  for (const MemoTable::Id id : order) {
     const auto found = taking.find(id);
     if (found == taking.end()) continue;
     const dice::Node& part = *table.results()[id].die;

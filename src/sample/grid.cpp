@@ -27,52 +27,53 @@ std::vector<std::size_t> lengths_of(std::span<const dice::Argument> arguments) {
   return lengths;
 }
 
-std::vector<Frame> frames_of(std::span<const dice::Argument> arguments) {
-  std::vector<Frame> frames;
+std::vector<Extent> extents_of(std::span<const dice::Argument> arguments) {
+  std::vector<Extent> extents;
   for (const auto& [die, reading, only_sets] : arguments) {
-    Frame frame{die->bounds.low, die->bounds.high};
+    Extent extent{die->bounds.low, die->bounds.high};
     if (reading == dice::Argument::Reading::roll && die->size > 1) {
-      frame = {dice::highest_outcome, dice::lowest_outcome};
-      dice::for_each_operand(die->recipe,
-                             [&](const dice::Die& one) { frame = frame.joined({one->bounds.low, one->bounds.high}); });
+      extent = {dice::highest_outcome, dice::lowest_outcome};
+      dice::for_each_operand(
+          die->recipe, [&](const dice::Die& one) { extent = extent.joined({one->bounds.low, one->bounds.high}); });
     }
-    frames.push_back(frame);
+    extents.push_back(extent);
   }
-  return frames;
+  return extents;
 }
 
-double count_rows(std::span<const std::size_t> lengths, std::span<const Frame> frames) {
+double count_rows(std::span<const std::size_t> lengths, std::span<const Extent> extents) {
   double rows = 1;
-  for (std::size_t i = 0; i < lengths.size(); ++i) rows *= count_rolls(lengths[i], frames[i].span() + 1.0);
+  for (std::size_t i = 0; i < lengths.size(); ++i) rows *= count_rolls(lengths[i], extents[i].span() + 1.0);
   return rows;
 }
 
 bool Grid::cover(std::span<const std::size_t> lengths, std::span<const Column> columns, std::size_t most_cells) {
-  boost::container::small_vector<Frame, 4> frames;
+  boost::container::small_vector<Extent, 4> extents;
   const Column* next = columns.data();
   for (std::size_t i = 0; i < lengths.size(); ++i) {
-    frames.push_back(frames_.empty() ? next->frame() : frames_[i]);
-    for (const Column* const end = next + lengths[i]; next != end; ++next) frames[i] = frames[i].joined(next->frame());
+    extents.push_back(extents_.empty() ? next->extent() : extents_[i]);
+    for (const Column* const end = next + lengths[i]; next != end; ++next)
+      extents[i] = extents[i].joined(next->extent());
   }
-  return std::ranges::equal(frames, frames_) || cover(lengths, std::span(frames.data(), frames.size()), most_cells);
+  return std::ranges::equal(extents, extents_) || cover(lengths, std::span(extents.data(), extents.size()), most_cells);
 }
 
-bool Grid::cover(std::span<const std::size_t> lengths, std::span<const Frame> frames, std::size_t most_cells) {
-  const double rows = count_rows(lengths, frames);
+bool Grid::cover(std::span<const std::size_t> lengths, std::span<const Extent> extents, std::size_t most_cells) {
+  const double rows = count_rows(lengths, extents);
   if (rows > std::min(most_cells, largest_grid)) return false;
   for (std::size_t i = 0; i < lengths.size(); ++i) {
-    if (lengths[i] > 1 && (frames[i].width() != Width::byte || lengths[i] > 256)) return false;
+    if (lengths[i] > 1 && (extents[i].width() != Width::byte || lengths[i] > 256)) return false;
   }
   memory_.resize(4 * rows + 64 * lengths.size());
-  frames_.assign(frames.begin(), frames.end());
+  extents_.assign(extents.begin(), extents.end());
   cells_.assign(rows, 0);
   axes_.clear();
   std::size_t stride = 1;
   for (std::size_t i = 0; i < lengths.size(); ++i) {
-    const std::size_t faces = frames[i].span() + 1;
+    const std::size_t faces = extents[i].span() + 1;
     for (std::size_t dice = lengths[i]; dice > 0; --dice) {
       // The rolls before this one include all in which this die and the lower ones show less than it does.
-      Axis& axis = axes_.emplace_back(Axis{frames[i], stride, {}});
+      Axis& axis = axes_.emplace_back(Axis{extents[i], stride, {}});
       for (std::size_t face = 0; dice > 1 && face < faces; ++face)
         axis.terms.push_back(stride * count_rolls(dice, face));
     }
@@ -82,9 +83,9 @@ bool Grid::cover(std::span<const std::size_t> lengths, std::span<const Frame> fr
 }
 
 Column Grid::indexes(std::span<Column> columns) const {
-  const Frame all{0, std::ssize(cells_) - 1};
+  const Extent all{0, std::ssize(cells_) - 1};
   const std::size_t trials = columns[0].size();
-  for (std::size_t i = 0; i < columns.size(); ++i) columns[i] = reframed(std::move(columns[i]), axes_[i].frame);
+  for (std::size_t i = 0; i < columns.size(); ++i) columns[i] = rebased(std::move(columns[i]), axes_[i].extent);
   if (columns.size() == 1) return {columns[0].shelf(), trials, all, columns[0].lanes()};
 
   Column index(columns[0].shelf(), trials, {0, UINT16_MAX});
@@ -93,14 +94,14 @@ Column Grid::indexes(std::span<Column> columns) const {
   for (std::size_t i = 0; i < columns.size(); ++i) {
     if (axes_[i].terms.empty()) {
       Column offsets = columns[i].view();
-      offsets.relabel({0, static_cast<Outcome>(offsets.frame().span())});
-      offsets = reframed(std::move(offsets), index.frame());
+      offsets.relabel({0, static_cast<Outcome>(offsets.extent().span())});
+      offsets = rebased(std::move(offsets), index.extent());
       kernels::add_scaled(sums, offsets.lanes<std::uint16_t>(), axes_[i].stride, trials);
     } else {
       kernels::add_terms(sums, columns[i].lanes<std::uint8_t>(), axes_[i].terms, trials);
     }
   }
-  return reframed(std::move(index), all);
+  return rebased(std::move(index), all);
 }
 
 Column Grid::look_up(std::span<Column> columns, std::uint32_t highest) const {

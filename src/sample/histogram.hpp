@@ -24,8 +24,8 @@ class Histogram {
  private:
   const Sink& sink_;
   std::size_t trials_;
-  Frame frame_;
-  std::vector<std::uint32_t> counts_;  ///< For each outcome of the frame.
+  Extent extent_;
+  std::vector<std::uint32_t> counts_;  ///< For each outcome of the extent.
 };
 
 }  // namespace oddsmith::sampling

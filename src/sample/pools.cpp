@@ -68,9 +68,9 @@ void Roller::deal(const dice::Pool::Group& hand, std::size_t trials, const std::
   std::vector<Column> draws;
   for (std::int64_t i = 0; i < hand.count; ++i) {
     budget_.spend(i * (20 + trials / 8));
-    visit(lend_faces(*hand.die, [&](Frame deck) {
+    visit(lend_faces(*hand.die, [&](Extent deck) {
       draws.push_back(owned(tray_.roll({deck.low, deck.high - i}, trials)));
-      draws.back() = reframed(std::move(draws.back()), deck);
+      draws.back() = rebased(std::move(draws.back()), deck);
       Column card = owned(draws.back().view());
       for (std::int64_t earlier = i - 1; earlier >= 0; --earlier) {
         kernels::pair(kernels::Pairing::skip, deck.width(), card.lanes(), card.lanes(), draws[earlier].lanes(), 0,
@@ -109,7 +109,7 @@ Roller::Showing Roller::roll_once(const dice::Node& pool) {
     if (dealt) {
       const Reservation cards_memory(budget_, 32 * static_cast<std::size_t>(std::min<std::int64_t>(count, 1LL << 50)));
       budget_.spend(5 * count);
-      histogram.add(lend_faces(*die, [&, size = count](Frame deck) {
+      histogram.add(lend_faces(*die, [&, size = count](Extent deck) {
         std::vector<std::uint64_t> places(size);
         oddsmith::sample(places, deck.span() + 1, tray_.rng());
         return Column::generate(shelf_, size, [&](std::size_t i) { return deck.at(places[i]); });

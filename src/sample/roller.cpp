@@ -43,11 +43,11 @@ Column Roller::lend_by_kind(const dice::Node& die, std::size_t trials) {
   if (const auto* map = die.as<dice::Map>()) return roll_map(*map, trials, die.where);
   if (const auto* repeat = die.as<dice::Repeat>()) return roll_repeat(*repeat, trials, die.where);
   if (const auto* explode = die.as<dice::Explode>()) return roll_explosion(*explode, trials, die.where);
-  return lend_faces(die, [&](Frame places) { return tray_.roll(places, trials); });
+  return lend_faces(die, [&](Extent places) { return tray_.roll(places, trials); });
 }
 
 /// `draw` picks among the numbered faces of a Range, a Faces or a Mixture, and this gives what those show.
-Column Roller::lend_faces(const dice::Node& die, const std::function<Column(Frame)>& draw) {
+Column Roller::lend_faces(const dice::Node& die, const std::function<Column(Extent)>& draw) {
   if (const auto* range = die.as<dice::Range>()) return draw({range->low, range->high});
   const auto& [outcomes, ends] = sampler_.weights(die);
   return mapped(draw({0, ends.back() - 1}),
@@ -65,7 +65,7 @@ Column Roller::lend_binary(const dice::Binary& binary, std::size_t trials, Span 
   return apply(binary.op, std::move(first), std::move(second), where);
 }
 
-/// A mapping may fail on an outcome that is in a frame but was not rolled, so it sees only the trials.
+/// A mapping may fail on an outcome that is in an extent but was not rolled, so it sees only the trials.
 Column Roller::roll_map(const dice::Map& map, std::size_t trials, Span where) {
   const Column left = roll(*map.left, trials);
   const Column right = lend(*map.right, trials);
@@ -92,9 +92,9 @@ Column Roller::roll_repeat(const dice::Repeat& repeat, std::size_t trials, Span 
     dice = roll(*repeat.die, std::min<Outcome>(unrolled, column_capacity));
     unrolled -= static_cast<Outcome>(dice.size());
     next = totals[0] = 0;
-    may_overflow = !dice::apply(Operator::multiply, dice.frame().bounds(), {0, column_capacity, false}).known();
+    may_overflow = !dice::apply(Operator::multiply, dice.extent().bounds(), {0, column_capacity, false}).known();
     with_lane(dice.width(),
-              [&, low = static_cast<std::uint64_t>(dice.frame().low), size = dice.size()]<class Lane>(Lane) {
+              [&, low = static_cast<std::uint64_t>(dice.extent().low), size = dice.size()]<class Lane>(Lane) {
                 const Lane* const lanes = dice.lanes<Lane>();
                 for (std::uint64_t i = 0, total = 0; i < size; ++i) totals[i + 1] = total += low + lanes[i];
               });

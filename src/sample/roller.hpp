@@ -42,7 +42,7 @@ class Roller final : dice::Dealer {
   /// As `roll`, but the column may be borrowed, and then lasts until anything else is rolled.
   Column lend(const dice::Node& die, std::size_t trials);
   Column lend_by_kind(const dice::Node& die, std::size_t trials);
-  Column lend_faces(const dice::Node& die, const std::function<Column(Frame)>& draw);
+  Column lend_faces(const dice::Node& die, const std::function<Column(Extent)>& draw);
   Column lend_binary(const dice::Binary& binary, std::size_t trials, Span where);
   Column roll_map(const dice::Map& map, std::size_t trials, Span where);
   Column roll_repeat(const dice::Repeat& repeat, std::size_t trials, Span where);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sample/memo_table.hpp"
 #include "sample/roller.hpp"
-#include "sample/table.hpp"
 
 namespace oddsmith::sampling {
 namespace {
@@ -18,9 +18,9 @@ constexpr std::size_t probes_for_a_result = 8192;
 /// Whether the exact engine can list the outcomes at once. `effort` is how many more nodes to look at.
 bool is_small(const dice::Node& node, int& effort) {
   if (--effort < 0 || node.open || node.endless || node.size > 100) return false;
-  if (const auto* call = node.as<dice::Expansion>()) return Table::of(*call).small;
+  if (const auto* call = node.as<dice::Expansion>()) return MemoTable::of(*call).small;
   if (const auto* faces = node.as<dice::Faces>()) return faces->outcomes.size() <= most_rows_ahead;
-  bool small = Frame{node.bounds.low, node.bounds.high}.span() <= most_rows_ahead;
+  bool small = Extent{node.bounds.low, node.bounds.high}.span() <= most_rows_ahead;
   dice::for_each_operand(node.recipe, [&](const dice::Die& operand) { small = small && is_small(*operand, effort); });
   return small;
 }
@@ -47,16 +47,16 @@ class Filler final : public dice::Body {
  public:
   struct FoundLive {};
 
-  Filler(Table& table, bool until_live) : table_(table), until_live_(until_live) {}
+  Filler(MemoTable& table, bool until_live) : table_(table), until_live_(until_live) {}
 
   Branch run(std::span<const dice::Drawn> arguments, std::size_t /*changed*/) override {
-    const Table::Id id = table_.id_of(arguments);
+    const MemoTable::Id id = table_.id_of(arguments);
     if (until_live_ && is_live(table_.results()[id])) throw FoundLive{};
     return {};
   }
 
  private:
-  Table& table_;
+  MemoTable& table_;
   bool until_live_;
 };
 
@@ -85,17 +85,17 @@ dice::Die Sampler::expand(std::span<const dice::Argument> arguments, dice::Body&
     if (std::ranges::none_of(solved_exactly_, is_here)) solved_exactly_.push_back(where);
     return exactly([&] { return engine_->expand(arguments, body, highest_first, where); });
   }
-  const auto table = std::make_shared<Table>(arguments, std::move(captured), highest_first, budget());
+  const auto table = std::make_shared<MemoTable>(arguments, std::move(captured), highest_first, budget());
   dice::Expansion call{{arguments.begin(), arguments.end()}, table, highest_first};
 
-  const double rows = count_rows(table->lengths(), frames_of(arguments));
+  const double rows = count_rows(table->lengths(), extents_of(arguments));
   const auto is_small_argument = [](const dice::Argument& argument) { return is_small(argument.die); };
   if (rows <= std::min(most_rows_ahead, rows_to_spare_) && std::ranges::all_of(arguments, is_small_argument)) {
     rows_to_spare_ -= rows;
     run_every_row(call, where, false);
     table->complete = true;
     table->small =
-        std::ranges::all_of(table->parts(), [&](Table::Id id) { return is_small(table->results()[id].die); });
+        std::ranges::all_of(table->parts(), [&](MemoTable::Id id) { return is_small(table->results()[id].die); });
   } else {
     probe(call, where);
   }
@@ -107,7 +107,7 @@ dice::Die Sampler::expand(std::span<const dice::Argument> arguments, dice::Body&
 }
 
 void Sampler::run_every_row(const dice::Expansion& call, Span where, bool until_live) {
-  Filler filler(Table::of(call), until_live);
+  Filler filler(MemoTable::of(call), until_live);
   std::vector<dice::Argument> arguments = call.arguments;
   // One roll with each size of sets shows whether any is live, but trials will ask for the others too.
   for (dice::Argument& argument : arguments) argument.only_sets &= until_live;
@@ -121,8 +121,8 @@ void Sampler::run_every_row(const dice::Expansion& call, Span where, bool until_
 /// Runs enough rows to know that some branch is live, or else all of them. The rows are really rolled, since a body
 /// must not see one that is impossible, and from a fixed stream, so that the run's seed cannot change what is made.
 void Sampler::probe(const dice::Expansion& call, Span where) {
-  Table& table = Table::of(call);
-  const double rows = count_rows(table.lengths(), frames_of(call.arguments));
+  MemoTable& table = MemoTable::of(call);
+  const double rows = count_rows(table.lengths(), extents_of(call.arguments));
   const auto roller = std::make_unique<Roller>(*this);
   const auto any_live = [&] { return std::ranges::any_of(table.results(), is_live); };
   for (std::size_t probes = 1; probes < probes_for_a_result && probes < 4 * rows; probes *= 2) {

@@ -10,7 +10,7 @@
 
 namespace oddsmith::sampling {
 
-class Table;
+class MemoTable;
 
 /// A die whose faces have weights: a draw below `ends.back()` shows the first face whose end is above it.
 struct Weights {

@@ -13,7 +13,7 @@ constexpr std::size_t most_digits = 16;
 constexpr std::size_t most_batches = 4;  // At a time.
 
 /// Rolls dice that take a word each.
-Column roll_words(Shelf& shelf, Rng& rng, Frame faces, std::size_t trials) {
+Column roll_words(Shelf& shelf, Rng& rng, Extent faces, std::size_t trials) {
   const std::uint32_t sides = faces.span() + 1;
   Column column(shelf, trials + words_in_group, faces);
   auto* const words = column.lanes<std::uint16_t>();
@@ -62,7 +62,7 @@ void Tray::restart(const Seed& seed, std::uint64_t stream) {
   }
 }
 
-Column Tray::roll(Frame faces, std::size_t trials) {
+Column Tray::roll(Extent faces, std::size_t trials) {
   if (faces.span() == 0) return Column::filled(shelf_, trials, faces.low);
   if (faces.width() == Width::word) return roll_words(shelf_, rng_, faces, trials);
   if (faces.width() == Width::wide) {

@@ -20,7 +20,7 @@ class Tray {
   void restart(const Seed& seed, std::uint64_t stream);
 
   /// The column may be borrowed, and then lasts until the next roll.
-  Column roll(Frame faces, std::size_t trials);
+  Column roll(Extent faces, std::size_t trials);
 
   [[nodiscard]] Rng& rng() { return rng_; }
 

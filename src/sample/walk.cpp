@@ -4,8 +4,8 @@
 #include <boost/container/small_vector.hpp>
 
 #include "base/format.hpp"
+#include "sample/memo_table.hpp"
 #include "sample/roller.hpp"
-#include "sample/table.hpp"
 
 namespace oddsmith::sampling {
 namespace {
@@ -109,11 +109,11 @@ class Roller::Walk {
   [[gnu::always_inline]] const dice::Node* take_branch(const dice::Expansion& whole, Span where) {
     const dice::Expansion* call = &whole;
     for (const std::int64_t before = roller_.steps_;;) {
-      Table& table = Table::of(*call);
-      const Table::Id id = table.id_of(roll_row(*call, table.lengths()));
-      if (id <= Table::rejected) [[unlikely]] {
+      MemoTable& table = MemoTable::of(*call);
+      const MemoTable::Id id = table.id_of(roll_row(*call, table.lengths()));
+      if (id <= MemoTable::rejected) [[unlikely]] {
         reject(before, where);
-        if (id == Table::rejected) call = &whole;
+        if (id == MemoTable::rejected) call = &whole;
         continue;
       }
       roller_.steps_ = before;  // A die that is rolled counts as a whole, whatever calls it was made of.
@@ -190,9 +190,9 @@ Roller::Stock& Roller::restock(const dice::Node& die, std::size_t length, std::s
   stock.next = 0;
   stock.numbers.resize(trials * length);
   for (std::size_t i = 0; i < length; ++i) {
-    with_lane(columns[i].width(), [&, frame = columns[i].frame(), out = &stock.numbers[i]]<class Lane>(Lane) {
+    with_lane(columns[i].width(), [&, extent = columns[i].extent(), out = &stock.numbers[i]]<class Lane>(Lane) {
       const Lane* const lanes = columns[i].lanes<Lane>();
-      for (std::size_t trial = 0; trial < trials; ++trial) out[trial * length] = frame.at(lanes[trial]);
+      for (std::size_t trial = 0; trial < trials; ++trial) out[trial * length] = extent.at(lanes[trial]);
     });
   }
   return stock;

@@ -26,13 +26,13 @@ testing::AssertionResult agree(const Probability& got, const Probability& wanted
 }
 
 /// Follows every place, with no cuts.
-Ruin plain_ruin(const Steps& steps, std::int64_t down, std::optional<std::int64_t> up, int rounds) {
+Ruin plain_ruin(const Increments& steps, std::int64_t down, std::optional<std::int64_t> up, int rounds) {
   Ruin play;
   std::map<std::int64_t, Probability> places{{0, Probability(1)}};
   for (int round = 0; round < rounds; ++round) {
     for (const auto& [from, chance] : std::exchange(places, {})) {
       play.rounds += chance.value();
-      for (const Step& step : steps) {
+      for (const Increment& step : steps) {
         const std::int64_t to = from + step.size;
         (to <= -down ? play.ruin : up && to >= *up ? play.goal : places[to]) += chance * Probability(step.chance);
       }
@@ -41,12 +41,12 @@ Ruin plain_ruin(const Steps& steps, std::int64_t down, std::optional<std::int64_
   return play;
 }
 
-Steps random_steps(Rng& rng) {
+Increments random_steps(Rng& rng) {
   std::map<std::int64_t, double> weights{{-rng.between(1, 6), 1}, {rng.between(1, 9), 1}};
   for (int i = 0; i < 3; ++i) weights[rng.between(-4, 20)] += 1.0 / rng.between(1, 30);
   double total = 0;
   for (const auto& [size, weight] : weights) total += weight;
-  Steps steps;
+  Increments steps;
   for (const auto& [size, weight] : weights) steps.push_back({size, weight / total});
   return rng.between(0, 1) == 0 ? steps : mirrored(steps);
 }
@@ -115,7 +115,7 @@ TEST(Ruin, AgreesWithPlainPlay) {
   Rng rng(1);
   Budget budget;
   for (int i = 0; i < 30; ++i) {
-    const Steps steps = random_steps(rng);
+    const Increments steps = random_steps(rng);
     const std::int64_t down = rng.between(1, 14);
     const std::int64_t up = rng.between(1, 14);
     const auto check = [](const Ruin& got, const Ruin& wanted) {
@@ -131,11 +131,12 @@ TEST(Ruin, AgreesWithPlainPlay) {
 
 TEST(Ruin, KeepsTheDigitsOfATinyRisk) {
   Budget budget;
-  for (const Steps& steps : {Steps{{-2, 0.001}, {-1, 0.099}, {1, 0.9}}, Steps{{-1, 0.5}, {0, 0.1}, {2, 0.4}}}) {
+  for (const Increments& steps :
+       {Increments{{-2, 0.001}, {-1, 0.099}, {1, 0.9}}, Increments{{-1, 0.5}, {0, 0.1}, {2, 0.4}}}) {
     for (const std::int64_t down : {60, 140, 150}) {
       EXPECT_TRUE(agree(play_for(steps, down, {}, 150, budget).ruin, plain_ruin(steps, down, {}, 150).ruin)) << down;
     }
-    const Steps mirror = mirrored(steps);
+    const Increments mirror = mirrored(steps);
     EXPECT_TRUE(agree(play_for(mirror, 9, 130, 150, budget).goal, plain_ruin(mirror, 9, 130, 150).goal));
   }
 }

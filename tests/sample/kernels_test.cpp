@@ -37,18 +37,19 @@ TEST(Dice, EveryWordTogetherGivesEachRollEquallyOften) {
 }
 
 TEST(Columns, GiveWhatTheOperatorsGiveTrialByTrial) {
-  const std::vector<Frame> frames{{3, 3}, {1, 6}, {-4, 9}, {0, 255}, {-200, 200}, {1, 65536}, {-1'000'000, 1'000'000}};
+  const std::vector<Extent> extents{
+      {3, 3}, {1, 6}, {-4, 9}, {0, 255}, {-200, 200}, {1, 65536}, {-1'000'000, 1'000'000}};
   Budget budget;
   Shelf shelf(budget);
   Rng rng(1);
-  const auto column_in = [&](Frame frame) {
+  const auto column_in = [&](Extent extent) {
     return Column::generate(shelf, 300, [&](std::size_t i) {
-      return i == 0 ? frame.low : i == 1 ? frame.high : rng.between(frame.low, frame.high);
+      return i == 0 ? extent.low : i == 1 ? extent.high : rng.between(extent.low, extent.high);
     });
   };
   on_every_target([&] {
-    for (const Frame a : frames) {
-      for (const Frame b : frames) {
+    for (const Extent a : extents) {
+      for (const Extent b : extents) {
         const Column left = column_in(a);
         const Column right = column_in(b);
         for (int code = 0; code <= static_cast<int>(dice::Operator::either); ++code) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "api/algebra/step.hpp"
+#include "api/algebra/operation.hpp"
 #include "base/format.hpp"
 #include "dice/node.hpp"
 
@@ -10,14 +10,14 @@ namespace oddsmith {
 namespace {
 
 using algebra::Kind;
-using algebra::Step;
+using algebra::Operation;
 using dice::Operator;
 using Numbers = std::vector<std::int64_t>;
 
 Die make(Kind kind, Numbers numbers, std::vector<Die> operands = {}, std::optional<std::int64_t> pool_size = {}) {
-  auto step = std::make_shared<Step>(kind, std::move(numbers), std::move(operands));
-  step->pool_size = pool_size;
-  return Die(std::move(step));
+  auto operation = std::make_shared<Operation>(kind, std::move(numbers), std::move(operands));
+  operation->pool_size = pool_size;
+  return Die(std::move(operation));
 }
 
 Die binary(Operator op, const Die& a, const Die& b) { return make(Kind::binary, {static_cast<int>(op)}, {a, b}); }
@@ -54,9 +54,9 @@ Die::Die(const Distribution& distribution) {
     fail({}, "this distribution lists only some of its outcomes, so nothing can be built on it",
          "do the rest in the program that made it");
   }
-  auto step = std::make_shared<Step>(Kind::table, Numbers(), std::vector<Die>());
-  step->table = distribution;
-  step_ = std::move(step);
+  auto operation = std::make_shared<Operation>(Kind::table, Numbers(), std::vector<Die>());
+  operation->table = distribution;
+  operation_ = std::move(operation);
 }
 
 Die d(std::int64_t sides) {
@@ -90,9 +90,9 @@ Die Die::faces(std::span<const std::int64_t> faces, std::span<const std::int64_t
 }
 
 Die Die::notation(std::string_view expression, Dialect dialect) {
-  auto step = std::make_shared<Step>(Kind::notation, Numbers{static_cast<int>(dialect)}, std::vector<Die>());
-  step->text = expression;
-  return Die(std::move(step));
+  auto operation = std::make_shared<Operation>(Kind::notation, Numbers{static_cast<int>(dialect)}, std::vector<Die>());
+  operation->text = expression;
+  return Die(std::move(operation));
 }
 
 Die Die::pool(std::int64_t count) const {
@@ -111,14 +111,15 @@ Die Die::pool_of(std::span<const Die> dice) {
 }
 
 Die Die::deal(std::int64_t count) const {
-  if (step_->kind != Kind::range && step_->kind != Kind::faces) fail({}, "a deck must be a range or a list of cards");
+  if (operation_->kind != Kind::range && operation_->kind != Kind::faces)
+    fail({}, "a deck must be a range or a list of cards");
   require_quantity(count, "cards");
   return make(Kind::hand, {}, {*this}, count);
 }
 
 Die Die::repeat(const Die& count) const { return make(Kind::repeat, {}, {count, *this}); }
 
-std::optional<std::int64_t> Die::pool_size() const { return step_->pool_size; }
+std::optional<std::int64_t> Die::pool_size() const { return operation_->pool_size; }
 
 Die Die::sum() const { return pool_size() ? make(Kind::sum, {}, {*this}) : *this; }
 

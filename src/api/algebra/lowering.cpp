@@ -82,25 +82,25 @@ Node floored(const Builder& build, Operator op, const Node& left, const Node& ri
 
 }  // namespace
 
-Node Lowering::lower(const Step& root, bool with_dice) {
-  // Loops build chains far deeper than the call stack, so the steps that wait for operands are in a list.
+Node Lowering::lower(const Operation& root, bool with_dice) {
+  // Loops build chains far deeper than the call stack, so the operations that wait for operands are in a list.
   const Key wanted{&root, with_dice};
   std::vector<Key> waiting;
   waiting.reserve(16);
   if (!start_from_answer(wanted)) waiting.push_back(wanted);
   while (!waiting.empty()) {
-    const auto [step, needs_dice] = waiting.back();
+    const auto [operation, needs_dice] = waiting.back();
     const std::size_t waited = waiting.size();
     build_.graph.budget().spend(50);
-    for (std::size_t i = 0; i < step->operands.size(); ++i) {
-      const Key key{&step->operands[i].step(), step->needs_dice_of(i)};
+    for (std::size_t i = 0; i < operation->operands.size(); ++i) {
+      const Key key{&operation->operands[i].operation(), operation->needs_dice_of(i)};
       if (made_.contains(key)) continue;
-      start_from_answer(key) ? recalled_.push_back({step, i}) : waiting.push_back(key);
+      start_from_answer(key) ? recalled_.push_back({operation, i}) : waiting.push_back(key);
     }
     if (waiting.size() > waited) continue;
     if (!made_.contains(waiting.back())) {
-      Node node = make(*step);
-      made_.emplace(waiting.back(), step->pool_size || node->size == 1 ? std::move(node) : build_.single(node));
+      Node node = make(*operation);
+      made_.emplace(waiting.back(), operation->pool_size || node->size == 1 ? std::move(node) : build_.single(node));
     }
     waiting.pop_back();
   }
@@ -110,42 +110,43 @@ Node Lowering::lower(const Step& root, bool with_dice) {
 bool Lowering::start_from_answer(const Key& key) {
   // The engine has faster ways with small and plain dice than with their tables.
   constexpr std::size_t fewest_outcomes = 32;
-  const auto [step, needs_dice] = key;
-  if (engine_ == nullptr || needs_dice || step->kind == Kind::range || step->kind == Kind::faces) return false;
-  const std::optional<Distribution> answer = step->recall(exact_);
+  const auto [operation, needs_dice] = key;
+  if (engine_ == nullptr || needs_dice || operation->kind == Kind::range || operation->kind == Kind::faces)
+    return false;
+  const std::optional<Distribution> answer = operation->recall(exact_);
   if (!answer || answer->size() < fewest_outcomes || answer->data().whole) return false;
   made_.emplace(key, make_table(*answer));
   return true;
 }
 
 void Lowering::forget_private_answers() const {
-  for (const auto& [step, index] : recalled_) step->forget_private(index);
+  for (const auto& [operation, index] : recalled_) operation->forget_private(index);
 }
 
-Node Lowering::operand(const Step& step, std::size_t index) const {
-  return made_.at({&step.operands[index].step(), step.needs_dice_of(index)});
+Node Lowering::operand(const Operation& operation, std::size_t index) const {
+  return made_.at({&operation.operands[index].operation(), operation.needs_dice_of(index)});
 }
 
-Node Lowering::make(const Step& step) {
+Node Lowering::make(const Operation& operation) {
   dice::Graph& graph = build_.graph;
-  const std::span<const std::int64_t> numbers = step.numbers;
-  if (step.pool_size == 0) return graph.constant(0);
-  const Node first = step.operands.empty() ? Node() : operand(step, 0);
-  switch (step.kind) {
+  const std::span<const std::int64_t> numbers = operation.numbers;
+  if (operation.pool_size == 0) return graph.constant(0);
+  const Node first = operation.operands.empty() ? Node() : operand(operation, 0);
+  switch (operation.kind) {
     case Kind::range: return graph.range(numbers[0], numbers[1]);
     case Kind::faces: return listed_faces(graph, numbers);
-    case Kind::table: return make_table(*step.table);
-    case Kind::notation: return make_notation(step);
-    case Kind::pool: return graph.pool(*step.pool_size, first, {});
+    case Kind::table: return make_table(*operation.table);
+    case Kind::notation: return make_notation(operation);
+    case Kind::pool: return graph.pool(*operation.pool_size, first, {});
     case Kind::mixed_pool: {
       std::vector<Node> members;
-      for (std::size_t i = 0; i < step.operands.size(); ++i) {
-        if (members.emplace_back(operand(step, i))->empty()) return graph.empty();
+      for (std::size_t i = 0; i < operation.operands.size(); ++i) {
+        if (members.emplace_back(operand(operation, i))->empty()) return graph.empty();
       }
       return graph.mixed_pool(members, {});
     }
-    case Kind::hand: return graph.hand(*step.pool_size, first, {});
-    case Kind::repeat: return graph.repeat(first, operand(step, 1), {});
+    case Kind::hand: return graph.hand(*operation.pool_size, first, {});
+    case Kind::repeat: return graph.repeat(first, operand(operation, 1), {});
     case Kind::sum: return first;
     case Kind::keep: {
       const dice::Keep::Run run{numbers[0], numbers[1], 1};
@@ -154,11 +155,11 @@ Node Lowering::make(const Step& step) {
     case Kind::count: return graph.count(first, set_of(numbers), {});
     case Kind::explode: return each_die(build_, first, [&](const Node& die) { return exploded(build_, die, numbers); });
     case Kind::reroll: return each_die(build_, first, [&](const Node& die) { return rerolled(build_, die, numbers); });
-    case Kind::binary: return operated(build_, static_cast<Operator>(numbers[0]), first, operand(step, 1));
-    case Kind::floor_divide: return floored(build_, Operator::divide, first, operand(step, 1));
-    case Kind::modulo: return floored(build_, Operator::remainder, first, operand(step, 1));
+    case Kind::binary: return operated(build_, static_cast<Operator>(numbers[0]), first, operand(operation, 1));
+    case Kind::floor_divide: return floored(build_, Operator::divide, first, operand(operation, 1));
+    case Kind::modulo: return floored(build_, Operator::remainder, first, operand(operation, 1));
     case Kind::map_totals:
-    case Kind::map_rolls: return make_map(step);
+    case Kind::map_rolls: return make_map(operation);
   }
   __builtin_unreachable();
 }
@@ -178,10 +179,10 @@ Node Lowering::make_table(const Distribution& table) const {
   return static_cast<exact::EngineOver<exact::Real>*>(engine_)->die_of(std::move(copy), {});
 }
 
-Node Lowering::make_notation(const Step& step) {
-  return Source{"<expression>", step.text}.locating([&] {
+Node Lowering::make_notation(const Operation& operation) {
+  return Source{"<expression>", operation.text}.locating([&] {
     const auto& tree =
-        expressions_.emplace_front(notation::parse(step.text, static_cast<Dialect>(step.numbers[0])).roll);
+        expressions_.emplace_front(notation::parse(operation.text, static_cast<Dialect>(operation.numbers[0])).roll);
     const notation::Lowered lowered = notation::lower(tree, build_.graph, build_.solver);
     if (lowered.denominator != 1 || !lowered.fractions.empty()) {
       fail(tree.where, "this can be a fraction, and a die shows whole numbers", "round it with floor, ceil or round");
@@ -190,24 +191,24 @@ Node Lowering::make_notation(const Step& step) {
   });
 }
 
-Node Lowering::make_map(const Step& step) const {
+Node Lowering::make_map(const Operation& operation) const {
   using Reading = dice::Argument::Reading;
   std::vector<dice::Argument> arguments;
-  for (std::int64_t i = 0; i < step.numbers[0]; ++i) {
-    arguments.push_back({operand(step, i), step.kind == Kind::map_rolls ? Reading::roll : Reading::total});
+  for (std::int64_t i = 0; i < operation.numbers[0]; ++i) {
+    arguments.push_back({operand(operation, i), operation.kind == Kind::map_rolls ? Reading::roll : Reading::total});
     if (arguments.back().die->empty()) return build_.graph.empty();
   }
   std::size_t next = 1;
   OrderedBody replay([&](std::span<const dice::Drawn>) {
-    const auto answer = static_cast<Answer>(step.numbers.at(next));
-    const std::int64_t number = step.numbers.at(next + 1);
+    const auto answer = static_cast<Answer>(operation.numbers.at(next));
+    const std::int64_t number = operation.numbers.at(next + 1);
     next += 2;
-    const Node die = answer == Answer::die ? operand(step, number) : Node();
+    const Node die = answer == Answer::die ? operand(operation, number) : Node();
     if (answer == Answer::again || (die && die->empty())) return dice::Branch{.die = {}, .dropped = true};
     return dice::Branch{.number = number, .die = die};
   });
   Node result = build_.solver.expand(arguments, replay, false, {});
-  if (next != step.numbers.size()) refuse({}, "a function of an endless die cannot be worked out in this way");
+  if (next != operation.numbers.size()) refuse({}, "a function of an endless die cannot be worked out in this way");
   return result;
 }
 

@@ -3,24 +3,24 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <forward_list>
 
-#include "api/algebra/step.hpp"
+#include "api/algebra/operation.hpp"
 #include "dice/builder.hpp"
 #include "exact/engine.hpp"
 #include "notation/syntax.hpp"
 
 namespace oddsmith::algebra {
 
-/// Makes the nodes of steps. It must outlive the use of those nodes.
+/// Makes the nodes of operations. It must outlive the use of those nodes.
 class Lowering {
  public:
-  /// For solving: it starts from the answers that steps have kept.
+  /// For solving: it starts from the answers that operations have kept.
   Lowering(dice::Graph& graph, exact::Engine& engine, bool exact)
       : build_{graph, engine, {}}, engine_(&engine), exact_(exact) {}
   /// For rolling: it goes down to every die.
   Lowering(dice::Graph& graph, dice::Solver& solver) : build_{graph, solver, {}} {}
 
   /// A node with the same total, which `with_dice` has the same dice too.
-  dice::Die lower(const Step& root, bool with_dice = false);
+  dice::Die lower(const Operation& root, bool with_dice = false);
 
   /// Lets go of the nodes made so far. While they are held, the engine keeps the table of each.
   void release_operands() { made_.clear(); }
@@ -29,21 +29,21 @@ class Lowering {
   void forget_private_answers() const;
 
  private:
-  using Key = std::pair<const Step*, bool>;
+  using Key = std::pair<const Operation*, bool>;
 
   bool start_from_answer(const Key& key);
-  dice::Die operand(const Step& step, std::size_t index) const;
-  dice::Die make(const Step& step);
+  dice::Die operand(const Operation& operation, std::size_t index) const;
+  dice::Die make(const Operation& operation);
   dice::Die make_table(const Distribution& table) const;
-  dice::Die make_notation(const Step& step);
-  dice::Die make_map(const Step& step) const;
+  dice::Die make_notation(const Operation& operation);
+  dice::Die make_map(const Operation& operation) const;
 
   dice::Builder build_;
   exact::Engine* engine_ = nullptr;
   bool exact_ = false;
   std::forward_list<notation::Expression> expressions_;
   boost::unordered_flat_map<Key, dice::Die> made_;
-  std::vector<std::pair<const Step*, std::size_t>> recalled_;  ///< Operands whose answers were used.
+  std::vector<std::pair<const Operation*, std::size_t>> recalled_;  ///< Operands whose answers were used.
 };
 
 /// A body that cannot be captured, and so sees the branches in one fixed order.

@@ -20,7 +20,7 @@ Die tabulate(Kind kind, std::span<const Die> arguments, const Function& function
   algebra::Lowering lowering(workspace.graph, *workspace.engine, options.exact);
   std::vector<dice::Argument> nodes;
   for (const Die& die : arguments) {
-    nodes.push_back({lowering.lower(die.step(), rolls), rolls ? Reading::roll : Reading::total});
+    nodes.push_back({lowering.lower(die.operation(), rolls), rolls ? Reading::roll : Reading::total});
     if (nodes.back().die->empty()) return Die(Distribution());
   }
 
@@ -42,11 +42,11 @@ Die tabulate(Kind kind, std::span<const Die> arguments, const Function& function
       answers.insert(answers.end(), {static_cast<int>(Answer::again), 0});
     }
     budget.spend(1000);  // A caller's function can be slow.
-    memory.resize(answers.capacity() * sizeof(std::int64_t) + operands.size() * sizeof(algebra::Step));
+    memory.resize(answers.capacity() * sizeof(std::int64_t) + operands.size() * sizeof(algebra::Operation));
     return dice::Branch{};
   });
   workspace.engine->expand(nodes, record, false, {});
-  return Die(std::make_shared<algebra::Step>(kind, std::move(answers), std::move(operands)));
+  return Die(std::make_shared<algebra::Operation>(kind, std::move(answers), std::move(operands)));
 }
 
 }  // namespace
@@ -65,14 +65,14 @@ Die Die::combine(std::span<const Die> dice, const Function& function, const Opti
 }
 
 Distribution Die::distribution(const Options& options) const {
-  if (std::optional<Distribution> known = step_->recall(options.exact)) return *std::move(known);
+  if (std::optional<Distribution> known = operation_->recall(options.exact)) return *std::move(known);
   Budget budget(options.limits);
   api::Workspace workspace(budget, options.exact);
   algebra::Lowering lowering(workspace.graph, *workspace.engine, options.exact);
-  const dice::Die node = lowering.lower(*step_);
+  const dice::Die node = lowering.lower(*operation_);
   lowering.release_operands();
   Distribution answer = workspace.engine->distribution(node);
-  step_->remember(answer, options.exact);
+  operation_->remember(answer, options.exact);
   lowering.forget_private_answers();
   return answer;
 }

@@ -51,7 +51,7 @@ template <class W>
 void Chain<W>::fail_within(std::span<const Vertex> members, const std::string& message, std::string mend) const {
   std::uint32_t function = dice::Unending::no_function;
   for (const Vertex vertex : members) {
-    if (const auto* state = stations_[vertex].node->template as<dice::State>()) function = state->function;
+    if (const auto* state = vertices_[vertex].node->template as<dice::State>()) function = state->function;
   }
   throw dice::Unending(dice::Unending::Cause::never_ends, function, where_, message, std::move(mend));
 }
@@ -62,8 +62,8 @@ void Chain<W>::open_reach_past_frontier(Endless<W>& parts) {
   Window near = Window::none();
   Window far = Window::none();
   for (const auto& [vertex, visits] : visits_) {
-    if (!stations_[vertex].adds) continue;
-    const Window added = parts.reach(stations_[vertex].adds);
+    if (!vertices_[vertex].adds) continue;
+    const Window added = parts.reach(vertices_[vertex].adds);
     const bool is_near = rounded(visits) > engine_.endeavour.cut * Real(1e10);
     if (is_exit(vertex)) {
       (is_near ? near : far) = added.hull(is_near ? near : far);
@@ -84,14 +84,14 @@ void Chain<W>::find_reaches(Endless<W>& parts) {
     const std::uint32_t component = components.of(visits_[end - 1].vertex);
     const std::span<const Vertex> members = components[component];
     end -= members.size();
-    Window onward = is_exit(members[0]) && stations_[members[0]].adds ? Window{0, 0} : Window::none();
+    Window onward = is_exit(members[0]) && vertices_[members[0]].adds ? Window{0, 0} : Window::none();
     Window added{0, 0};
     for (const Vertex vertex : members) {
       for (const auto& edge : network_.edges(vertex)) {
         if (components.of(edge.to) != component) onward = onward.hull(reaches_[edge.to]);
       }
-      if (!stations_[vertex].adds) continue;
-      const Window once = parts.reach(stations_[vertex].adds);
+      if (!vertices_[vertex].adds) continue;
+      const Window once = parts.reach(vertices_[vertex].adds);
       added = members.size() == 1 ? once : added.hull(once * Window{0, infinity});
     }
     cycles_up_ |= members.size() > 1 && added.high > 0;
@@ -102,7 +102,7 @@ void Chain<W>::find_reaches(Endless<W>& parts) {
 
 template <class W>
 Balance<W> Chain<W>::mean_at(Vertex vertex, Endless<W>& parts) const {
-  const dice::Die& adds = stations_[vertex].adds;
+  const dice::Die& adds = vertices_[vertex].adds;
   if (!adds) return {};
   const std::optional<mpq_class> mean = parts.moments(adds).mean;
   if (!mean) fail(adds->where, "the mean of this cannot be bounded");
@@ -110,10 +110,10 @@ Balance<W> Chain<W>::mean_at(Vertex vertex, Endless<W>& parts) const {
 }
 
 /// The square of a sum is the squares of its terms, plus twice each term times all that came before it. What came
-/// before is found by letting each toll's mean flow on through the chain.
+/// before is found by letting each reward's mean flow on through the chain.
 template <class W>
 Moments Chain<W>::moments(Endless<W>& parts) {
-  // Many stations add the same die, and fractions are slow, so their flows are gathered first.
+  // Many vertices add the same die, and fractions are slow, so their flows are gathered first.
   struct Term {
     Moments added;
     Chance<W> size;  ///< Of its mean.
@@ -122,9 +122,9 @@ Moments Chain<W>::moments(Endless<W>& parts) {
   };
   std::vector<Term> terms;
   boost::unordered_flat_map<const dice::Node*, std::size_t> places;
-  const auto term_at = [&](Vertex vertex) -> Term& { return terms[places.at(stations_[vertex].adds.get())]; };
+  const auto term_at = [&](Vertex vertex) -> Term& { return terms[places.at(vertices_[vertex].adds.get())]; };
   for (const auto& [vertex, visits] : visits_) {
-    const dice::Die& adds = stations_[vertex].adds;
+    const dice::Die& adds = vertices_[vertex].adds;
     if (!adds) continue;
     if (places.try_emplace(adds.get(), terms.size()).second) {
       const Moments added = parts.moments(adds);
@@ -136,11 +136,11 @@ Moments Chain<W>::moments(Endless<W>& parts) {
   }
   for (const int sign : {1, -1}) {
     for (const auto& [vertex, visits] : visits_) {
-      if (!is_toll(vertex) || sgn(*term_at(vertex).added.mean) != sign) continue;
-      flow_->pour(after_toll(vertex), visits, term_at(vertex).size);
+      if (!has_reward(vertex) || sgn(*term_at(vertex).added.mean) != sign) continue;
+      flow_->pour(after_reward(vertex), visits, term_at(vertex).size);
     }
     flow_->drain([&](Vertex vertex, const Chance<W>& before) {
-      if (stations_[vertex].adds) (sign == 1 ? term_at(vertex).before.gain : term_at(vertex).before.loss) += before;
+      if (vertices_[vertex].adds) (sign == 1 ? term_at(vertex).before.gain : term_at(vertex).before.loss) += before;
     });
   }
 
@@ -168,7 +168,7 @@ template <class W>
 double Chain<W>::mean_steps() const {
   Real steps;
   for (const auto& [vertex, visits] : visits_) {
-    if (stations_[vertex].node->template as<dice::State>() != nullptr) steps += rounded(visits);
+    if (vertices_[vertex].node->template as<dice::State>() != nullptr) steps += rounded(visits);
   }
   return steps.value();
 }

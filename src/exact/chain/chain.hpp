@@ -59,7 +59,7 @@ class Chain {
 
  private:
   /// What a vertex does to the result. Vertex 0 is the root.
-  struct Station {
+  struct VertexInfo {
     dice::Die node;
     dice::Die adds;  ///< To the result, on each visit. An exit's die; nothing at the frontier and most others.
     bool undecided = false;
@@ -73,8 +73,8 @@ class Chain {
   class Tally;
 
   [[nodiscard]] bool is_exit(Vertex vertex) const { return network_.edges(vertex).empty(); }
-  [[nodiscard]] bool is_toll(Vertex vertex) const { return stations_[vertex].adds && !is_exit(vertex); }
-  [[nodiscard]] Vertex after_toll(Vertex vertex) const { return network_.edges(vertex)[0].to; }
+  [[nodiscard]] bool has_reward(Vertex vertex) const { return vertices_[vertex].adds && !is_exit(vertex); }
+  [[nodiscard]] Vertex after_reward(Vertex vertex) const { return network_.edges(vertex)[0].to; }
 
   void explore(const dice::Die& root, Endless<W>& parts);  // explore.cpp
   void decide(Endless<W>& parts);                          // policy.cpp
@@ -82,14 +82,14 @@ class Chain {
   void open_reach_past_frontier(Endless<W>& parts);
   /// `members` are those of a component that play cannot, or will not, leave.
   [[noreturn]] void fail_within(std::span<const Vertex> members, const std::string& message, std::string mend) const;
-  /// The mean of what a station adds.
+  /// The mean of what a vertex adds.
   Balance<W> mean_at(Vertex vertex, Endless<W>& parts) const;
 
   EngineOver<W>& engine_;
   Budget& budget_;
   Span where_;
   Reservation memory_;
-  std::vector<Station> stations_;
+  std::vector<VertexInfo> vertices_;
   Network<W> network_;
   std::optional<Flow<W>> flow_;
   std::vector<Visits> visits_;

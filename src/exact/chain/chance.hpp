@@ -7,14 +7,14 @@ namespace oddsmith::exact {
 
 /// A fraction that is not negative. Sums keep the least common denominator, but cancel only when asked to: along most
 /// chains there is little to cancel, and looking for it would be most of the work.
-struct Ratio {
+struct BigRatio {
   Natural above;
   Natural below{1};
 
   [[nodiscard]] bool is_zero() const { return above.is_zero(); }
 
   /// `sum += a * b`.
-  friend void add_product(Ratio& sum, const Ratio& a, const Ratio& b) {
+  friend void add_product(BigRatio& sum, const BigRatio& a, const BigRatio& b) {
     if (a.is_zero() || b.is_zero()) return;
     const Natural below = a.below * b.below;
     if (sum.is_zero()) sum.below = below;
@@ -24,29 +24,29 @@ struct Ratio {
     if (const Natural missing = below / common; !missing.is_one()) sum = {sum.above * missing, sum.below * missing};
     add_product(sum.above, a.above, b.above * more);
   }
-  Ratio& operator+=(const Ratio& other) {
+  BigRatio& operator+=(const BigRatio& other) {
     if (is_zero()) return *this = other;
     add_product(*this, other, {Natural(1)});
     return *this;
   }
-  friend Ratio operator+(Ratio a, const Ratio& b) { return std::move(a += b); }
-  friend Ratio operator*(const Ratio& a, const Ratio& b) { return {a.above * b.above, a.below * b.below}; }
-  friend Ratio operator/(const Ratio& a, const Ratio& b) { return {a.above * b.below, a.below * b.above}; }
-  friend bool operator>(const Ratio& a, const Ratio& b) { return a.above * b.below > b.above * a.below; }
+  friend BigRatio operator+(BigRatio a, const BigRatio& b) { return std::move(a += b); }
+  friend BigRatio operator*(const BigRatio& a, const BigRatio& b) { return {a.above * b.above, a.below * b.below}; }
+  friend BigRatio operator/(const BigRatio& a, const BigRatio& b) { return {a.above * b.below, a.below * b.above}; }
+  friend bool operator>(const BigRatio& a, const BigRatio& b) { return a.above * b.below > b.above * a.below; }
 };
 
 /// Chains divide, so they need more than a table's weights: fractions, where those are integers.
 template <class W>
-using Chance = std::conditional_t<is_exact<W>, Ratio, Real>;
+using Chance = std::conditional_t<is_exact<W>, BigRatio, Real>;
 
-inline Ratio cancelled(const Ratio& ratio) {
+inline BigRatio cancelled(const BigRatio& ratio) {
   if (ratio.is_zero()) return {};
   const Natural common = gcd(ratio.above, ratio.below);
-  return common.is_one() ? ratio : Ratio{ratio.above / common, ratio.below / common};
+  return common.is_one() ? ratio : BigRatio{ratio.above / common, ratio.below / common};
 }
 inline Real cancelled(const Real& real) { return real; }
 
-inline Ratio chance_of(const Natural& part, const Natural& whole) { return cancelled({part, whole}); }
+inline BigRatio chance_of(const Natural& part, const Natural& whole) { return cancelled({part, whole}); }
 inline Real chance_of(const Real& part, const Real& whole) { return part / whole; }
 
 template <class W>
@@ -54,16 +54,16 @@ Chance<W> certainty() {
   return chance_of(weight_of<W>(1), weight_of<W>(1));
 }
 
-inline Real rounded(const Ratio& chance) { return ratio(chance.above, chance.below); }
+inline Real rounded(const BigRatio& chance) { return ratio(chance.above, chance.below); }
 inline Real rounded(const Real& chance) { return chance; }
 
-inline mpq_class to_fraction(const Ratio& chance) { return to_fraction(chance.above) / to_fraction(chance.below); }
+inline mpq_class to_fraction(const BigRatio& chance) { return to_fraction(chance.above) / to_fraction(chance.below); }
 
 /// About the nanoseconds of one operation on it, and what it holds outside itself.
-inline std::uint64_t steps_of(const Ratio& ratio) {
+inline std::uint64_t steps_of(const BigRatio& ratio) {
   return 30 + words(ratio.above) + 20 * product_steps(ratio.below, ratio.below);
 }
 inline std::uint64_t steps_of(const Real&) { return 5; }
-inline std::size_t heap_bytes(const Ratio& ratio) { return ratio.above.heap_bytes() + ratio.below.heap_bytes(); }
+inline std::size_t heap_bytes(const BigRatio& ratio) { return ratio.above.heap_bytes() + ratio.below.heap_bytes(); }
 
 }  // namespace oddsmith::exact

@@ -87,8 +87,8 @@ template <class W>
 Elimination<W>::Elimination(const Network<W>& network, Budget& budget) : budget_(&budget), memory_(budget) {
   Reservation scratch(budget, 256 * network.size() + 2 * sizeof(Edge) * network.all_edges.size());
   Remainder<W> remainder(network);
-  steps_.reserve(network.size());
-  while (steps_.size() < network.size()) {
+  pivots_.reserve(network.size());
+  while (pivots_.size() < network.size()) {
     const Vertex vertex = remainder.cheapest();
     auto& links = remainder.links[vertex];
     links.gone = true;
@@ -106,19 +106,19 @@ Elimination<W>::Elimination(const Network<W>& network, Budget& budget) : budget_
       sources.erase(std::ranges::find(sources, vertex));
     }
     const Chance<W> leak = cancelled(links.leak / leaving);
-    const Step& step = steps_.emplace_back(
-        Step{vertex, cancelled(leaving), first_in, first_out, static_cast<std::uint32_t>(edges_.size())});
+    const Pivot& pivot = pivots_.emplace_back(
+        Pivot{vertex, cancelled(leaving), first_in, first_out, static_cast<std::uint32_t>(edges_.size())});
     links.out = {};
 
     const std::size_t edge_bytes = 2 * sizeof(Edge) + heap_bytes(leaving);
-    memory_.grow(sizeof(Step) + edge_bytes * (step.end - first_in));
-    for (const Edge& in : ways_in(step)) {
-      budget.spend((1 + ways_out(step).size()) * steps_of(leaving) + remainder.links[in.to].out.size());
-      scratch.grow(edge_bytes * remainder.add_edges(in.to, ways_out(step), in.chance));
+    memory_.grow(sizeof(Pivot) + edge_bytes * (pivot.end - first_in));
+    for (const Edge& in : ways_in(pivot)) {
+      budget.spend((1 + ways_out(pivot).size()) * steps_of(leaving) + remainder.links[in.to].out.size());
+      scratch.grow(edge_bytes * remainder.add_edges(in.to, ways_out(pivot), in.chance));
       add_product(remainder.links[in.to].leak, in.chance, leak);
       remainder.requeue(in.to);
     }
-    for (const Edge& out : ways_out(step)) remainder.requeue(out.to);
+    for (const Edge& out : ways_out(pivot)) remainder.requeue(out.to);
   }
 }
 
@@ -127,31 +127,31 @@ template <class W>
 Chance<W> Elimination<W>::tidied(const Chance<W>& chance) const {
   constexpr std::size_t largest_untidy = 6;
   budget_->spend(steps_of(chance));
-  return steps_.size() > largest_untidy ? cancelled(chance) : chance;
+  return pivots_.size() > largest_untidy ? cancelled(chance) : chance;
 }
 
 template <class W>
 void Elimination<W>::count_visits(std::span<Chance<W>> flow) const {
-  for (const Step& step : steps_) {
-    if (flow[step.vertex].is_zero()) continue;
-    const Chance<W> entering = flow[step.vertex] = tidied(flow[step.vertex]);
-    for (const Edge& out : ways_out(step)) add_product(flow[out.to], entering, out.chance);
+  for (const Pivot& pivot : pivots_) {
+    if (flow[pivot.vertex].is_zero()) continue;
+    const Chance<W> entering = flow[pivot.vertex] = tidied(flow[pivot.vertex]);
+    for (const Edge& out : ways_out(pivot)) add_product(flow[out.to], entering, out.chance);
   }
-  for (const Step& step : std::views::reverse(steps_)) {
-    for (const Edge& in : ways_in(step)) add_product(flow[step.vertex], flow[in.to], in.chance);
-    flow[step.vertex] = tidied(flow[step.vertex] / step.leaving);
+  for (const Pivot& pivot : std::views::reverse(pivots_)) {
+    for (const Edge& in : ways_in(pivot)) add_product(flow[pivot.vertex], flow[in.to], in.chance);
+    flow[pivot.vertex] = tidied(flow[pivot.vertex] / pivot.leaving);
   }
 }
 
 template <class W>
 void Elimination<W>::sum_earnings(std::span<Chance<W>> earnings) const {
-  for (const Step& step : steps_) {
-    const Chance<W> until_left = earnings[step.vertex] = tidied(earnings[step.vertex] / step.leaving);
-    for (const Edge& in : ways_in(step)) earnings[in.to] += in.chance * until_left;
+  for (const Pivot& pivot : pivots_) {
+    const Chance<W> until_left = earnings[pivot.vertex] = tidied(earnings[pivot.vertex] / pivot.leaving);
+    for (const Edge& in : ways_in(pivot)) earnings[in.to] += in.chance * until_left;
   }
-  for (const Step& step : std::views::reverse(steps_)) {
-    for (const Edge& out : ways_out(step)) earnings[step.vertex] += out.chance * earnings[out.to];
-    earnings[step.vertex] = tidied(earnings[step.vertex]);
+  for (const Pivot& pivot : std::views::reverse(pivots_)) {
+    for (const Edge& out : ways_out(pivot)) earnings[pivot.vertex] += out.chance * earnings[out.to];
+    earnings[pivot.vertex] = tidied(earnings[pivot.vertex]);
   }
 }
 

@@ -25,7 +25,7 @@ class Elimination {
  private:
   using Edge = typename Network<W>::Edge;
 
-  struct Step {
+  struct Pivot {
     Vertex vertex;
     Chance<W> leaving;
     std::uint32_t first_in;   ///< In `edges_`: the ways in, each with its source in `to`...
@@ -33,17 +33,17 @@ class Elimination {
     std::uint32_t end;
   };
 
-  [[nodiscard]] std::span<const Edge> ways_in(const Step& step) const {
-    return {edges_.data() + step.first_in, edges_.data() + step.first_out};
+  [[nodiscard]] std::span<const Edge> ways_in(const Pivot& pivot) const {
+    return {edges_.data() + pivot.first_in, edges_.data() + pivot.first_out};
   }
-  [[nodiscard]] std::span<const Edge> ways_out(const Step& step) const {
-    return {edges_.data() + step.first_out, edges_.data() + step.end};
+  [[nodiscard]] std::span<const Edge> ways_out(const Pivot& pivot) const {
+    return {edges_.data() + pivot.first_out, edges_.data() + pivot.end};
   }
   [[nodiscard]] Chance<W> tidied(const Chance<W>& chance) const;
 
   Budget* budget_;
   Reservation memory_;
-  std::vector<Step> steps_;
+  std::vector<Pivot> pivots_;
   std::vector<Edge> edges_;
   bool traps_ = false;
 };

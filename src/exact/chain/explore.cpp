@@ -54,7 +54,7 @@ class Chain<W>::Explorer {
     vertex_of(root);
     arriving_[0] = 1;
     Vertex allowed = 0;
-    for (Vertex vertex = 0, look = first_look; vertex < chain_.stations_.size(); ++vertex) {
+    for (Vertex vertex = 0, look = first_look; vertex < chain_.vertices_.size(); ++vertex) {
       if (vertex == look) {
         if (allowed != 0) return cut_at(allowed);
         if (may_cut_at(vertex)) allowed = vertex;
@@ -73,9 +73,9 @@ class Chain<W>::Explorer {
  private:
   void add(Vertex vertex) {
     const std::size_t edges = chain_.network_.all_edges.size();
-    const Die node = chain_.stations_[vertex].node;
+    const Die node = chain_.vertices_[vertex].node;
     Die adds = link(vertex, node);
-    chain_.stations_[vertex].adds = std::move(adds);
+    chain_.vertices_[vertex].adds = std::move(adds);
     const std::size_t more = chain_.network_.all_edges.size() - edges;
     chain_.network_.finish_vertex();
     if constexpr (!is_exact<W>) {
@@ -91,7 +91,7 @@ class Chain<W>::Explorer {
     network.starts.resize(frontier + 1);
     network.leaks.resize(frontier);
     network.all_edges.resize(network.starts.back());
-    while (network.size() < chain_.stations_.size()) network.finish_vertex();
+    while (network.size() < chain_.vertices_.size()) network.finish_vertex();
   }
 
   /// Whether next to nothing gets to the vertices from `frontier` on. Counts cannot do without any.
@@ -104,7 +104,7 @@ class Chain<W>::Explorer {
       // All flows to both options of a choice, which bounds what any play sends on, unless play can come back there.
       Flow<W> flow(network, chain_.budget_);
       for (Vertex vertex = 0; vertex < frontier; ++vertex) {
-        if (chain_.stations_[vertex].undecided && flow.components()[flow.components().of(vertex)].size() > 1)
+        if (chain_.vertices_[vertex].undecided && flow.components()[flow.components().of(vertex)].size() > 1)
           return false;
       }
       beyond_ = {};
@@ -117,7 +117,7 @@ class Chain<W>::Explorer {
 
   void cut_at(Vertex frontier) {
     end_at(chain_.network_, frontier);
-    for (Station& station : std::span(chain_.stations_).subspan(frontier)) station.adds = {}, station.undecided = false;
+    for (VertexInfo& info : std::span(chain_.vertices_).subspan(frontier)) info.adds = {}, info.undecided = false;
     chain_.beyond_ = beyond_;
     ++chain_.engine_.endeavour.cuts;
   }
@@ -125,9 +125,9 @@ class Chain<W>::Explorer {
   Vertex vertex_of(const Die& node) {
     if (node->as<dice::Expansion>() != nullptr) return vertex_of(parts_.stand_in(node));
     if (const Die* same = plus_zero(*node)) return vertex_of(*same);
-    const auto [entry, is_new] = vertices_.try_emplace(node.get(), chain_.stations_.size());
+    const auto [entry, is_new] = vertices_.try_emplace(node.get(), chain_.vertices_.size());
     if (is_new) {
-      chain_.stations_.push_back({node, {}});
+      chain_.vertices_.push_back({node, {}});
       arriving_.push_back(0);
     }
     return entry->second;
@@ -173,7 +173,7 @@ class Chain<W>::Explorer {
       } else {
         pass_to(choice->first);
         pass_to(choice->second);
-        chain_.stations_[vertex].undecided = true;
+        chain_.vertices_[vertex].undecided = true;
       }
       return {};
     }
@@ -212,7 +212,7 @@ void Chain<W>::explore(const Die& root, Endless<W>& parts) {
     Explorer(*this, parts).run(root);
   } catch (Fault& fault) {
     constexpr std::size_t suspiciously_many = 100'000;
-    if (fault.kind == Error::Kind::limit && stations_.size() > suspiciously_many) {
+    if (fault.kind == Error::Kind::limit && vertices_.size() > suspiciously_many) {
       fault.mend = "each set of arguments is a state: if one only counts up, write 1 + [call] instead";
     }
     throw;

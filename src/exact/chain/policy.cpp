@@ -31,7 +31,7 @@ class Chain<W>::Policy {
 
   /// The edges that are left once a vertex has chosen.
   [[nodiscard]] auto edges(Vertex vertex) const {
-    return chain_.stations_[vertex].undecided ? network_.edges(vertex).subspan(taken_[vertex], 1)
+    return chain_.vertices_[vertex].undecided ? network_.edges(vertex).subspan(taken_[vertex], 1)
                                               : network_.edges(vertex);
   }
   [[nodiscard]] bool takes_second(Vertex vertex) const { return taken_[vertex] == 1; }
@@ -51,7 +51,7 @@ class Chain<W>::Policy {
   void settle(std::uint32_t component) {
     const std::span<const Vertex> members = components_[component];
     std::vector<Vertex> choices;
-    std::ranges::copy_if(members, std::back_inserter(choices), [&](Vertex v) { return chain_.stations_[v].undecided; });
+    std::ranges::copy_if(members, std::back_inserter(choices), [&](Vertex v) { return chain_.vertices_[v].undecided; });
     const auto stays = [&](const auto& edge) { return components_.of(edge.to) == component; };
     if (members.size() == 1 && std::ranges::none_of(network_.edges(members[0]), stays)) {
       if (!choices.empty()) taken_[members[0]] = beats(option(members[0], 1), option(members[0], 0));
@@ -85,7 +85,7 @@ class Chain<W>::Policy {
     std::vector<bool> leaves(members.size());
     std::deque<Vertex> frontier;  // Vertices that lead out as they are, then choices that would if they switched.
     const auto offer = [&](Vertex from, Vertex to) {
-      if (!chain_.stations_[from].undecided || edges(from)[0].to == to) {
+      if (!chain_.vertices_[from].undecided || edges(from)[0].to == to) {
         frontier.push_front(from);
       } else if (!may_switch || (taken_[from] == 0 && may_switch(from))) {
         frontier.push_back(from | switch_bit);
@@ -153,14 +153,14 @@ class Chain<W>::Policy {
 
 template <class W>
 void Chain<W>::decide(Endless<W>& parts) {
-  if (std::ranges::none_of(stations_, &Station::undecided)) return;
+  if (std::ranges::none_of(vertices_, &VertexInfo::undecided)) return;
   const Policy policy(*this, parts);
   Network<W> decided;
   for (Vertex vertex = 0; vertex < network_.size(); ++vertex) {
     for (const auto& edge : policy.edges(vertex)) decided.add_edge(edge.to, edge.chance);
     decided.finish_vertex();
-    if (!stations_[vertex].undecided) continue;
-    const dice::Node& node = *stations_[vertex].node;
+    if (!vertices_[vertex].undecided) continue;
+    const dice::Node& node = *vertices_[vertex].node;
     if (!node.attachment) node.attachment = std::make_unique<Solution<W>>();
     Solution<W>::of(node)->choice =
         policy.takes_second(vertex) ? node.as<dice::Choose>()->second : node.as<dice::Choose>()->first;

@@ -1,7 +1,7 @@
 // The distribution of a chain's result.
 //
-// Probability is kept apart by the sum that it has gathered so far. Each sum in turn flows until it meets a toll, which
-// moves it to other sums, or an exit. A sum that can only end beyond the window is settled at once.
+// Probability is kept apart by the sum that it has gathered so far. Each sum in turn flows until it meets a reward,
+// which moves it to other sums, or an exit. A sum that can only end beyond the window is settled at once.
 
 #include <map>
 
@@ -16,11 +16,11 @@ class Chain<W>::Tally {
       : chain_(chain), window_(window), parts_(parts), memory_(chain.budget_), stops_(chain.network_.size()) {}
 
   Part<W> run(const Real& tolerance) {
-    if (std::ranges::any_of(chain_.visits_, [&](const Visits& visit) { return chain_.is_toll(visit.vertex); })) {
+    if (std::ranges::any_of(chain_.visits_, [&](const Visits& visit) { return chain_.has_reward(visit.vertex); })) {
       sweep(tolerance);
     } else {
       for (const auto& [vertex, visits] : chain_.visits_) {
-        if (chain_.stations_[vertex].adds) pass_on(0, vertex, visits);
+        if (chain_.vertices_[vertex].adds) pass_on(0, vertex, visits);
       }
     }
     return parts_.finished(table_of<W>(result_), window_, error_ + chain_.beyond_);
@@ -57,18 +57,18 @@ class Chain<W>::Tally {
     return additions;
   }
 
-  /// The part of the network in which a sum stays the same. A toll that adds 0 belongs to it, or a cycle through such
-  /// a toll would never run dry. Whatever else a toll adds leaves by one more vertex, at the end.
+  /// The part of the network in which a sum stays the same. A reward that adds 0 belongs to it, or a cycle through such
+  /// a reward would never run dry. Whatever else a reward adds leaves by one more vertex, at the end.
   Network<W> level_network() {
     const Network<W>& whole = chain_.network_;
     Network<W> level;
     for (Vertex vertex = 0; vertex < whole.size(); ++vertex) {
-      const dice::Die& adds = chain_.stations_[vertex].adds;
-      if (!chain_.is_toll(vertex)) {
+      const dice::Die& adds = chain_.vertices_[vertex].adds;
+      if (!chain_.has_reward(vertex)) {
         for (const auto& edge : whole.edges(vertex)) level.add_edge(edge.to, edge.chance);
       } else if (parts_.reach(adds).holds({0, 0})) {
         for (auto& [sign, chance] : additions_of(*parts_.part(adds, {-1, 1}).table)) {
-          level.add_edge(sign == 0 ? chain_.after_toll(vertex) : whole.size(), std::move(chance));
+          level.add_edge(sign == 0 ? chain_.after_reward(vertex) : whole.size(), std::move(chance));
         }
       }
       level.finish_vertex();
@@ -98,7 +98,7 @@ class Chain<W>::Tally {
       arrivals.clear();
       spare_ = std::move(taken);
       flow.drain([&](Vertex vertex, const Chance<W>& visits) {
-        if (vertex < stops_.size() && chain_.stations_[vertex].adds) pass_on(sum, vertex, visits);
+        if (vertex < stops_.size() && chain_.vertices_[vertex].adds) pass_on(sum, vertex, visits);
       });
       const std::size_t digits = heap_bytes(denominators_.back());
       memory_.resize((128 + 2 * digits) * result_.size() + (64 + digits) * held_ + digits * denominators_.size());
@@ -155,8 +155,8 @@ class Chain<W>::Tally {
   }
 
   void learn(Stop& stop, Outcome sum, Vertex vertex, const Chance<W>& visits) {
-    const dice::Die& adds = chain_.stations_[vertex].adds;
-    if (chain_.is_toll(vertex)) stop.next = chain_.after_toll(vertex);
+    const dice::Die& adds = chain_.vertices_[vertex].adds;
+    if (chain_.has_reward(vertex)) stop.next = chain_.after_reward(vertex);
     const Window rest = stop.next ? chain_.reaches_[*stop.next] : Window{0, 0};
     if (rest.low > rest.high) return void(stop.known = true);  // All that goes on from here meets the frontier.
     const Window open = window_.less(rest).clamped({-0x1p100, 0x1p100});
@@ -190,7 +190,7 @@ class Chain<W>::Tally {
 
   void settle(Outcome outcome, Chance<W> share) { result_[outcome] += chance_of_share(std::move(share)); }
 
-  /// Most tolls of a level lead to the same next one, which takes over the storage of the last.
+  /// Most rewards of a level lead to the same next one, which takes over the storage of the last.
   std::vector<Arrival>& waiting_at(Outcome sum) {
     return latest_ != waiting_.end() && latest_->first == sum ? latest_->second : find_waiting(sum);
   }

@@ -238,7 +238,7 @@ void Sweep<W>::charge_memory() {
   memory_.resize(states_.bytes() + next_states_.bytes() + sizeof(Links) * links_.capacity() +
                  (sizeof(Entry) + weights) * (entries_.capacity() + next_entries_.capacity()) +
                  sizeof(Home) * homes_.capacity() + sizeof(none) * rows_.capacity() + 32 * strays_.bucket_count() +
-                 sizeof(Footstep) * trails_.capacity() + ways_bytes_ + take_.bytes() + close_.bytes());
+                 sizeof(BackPointer) * trails_.capacity() + ways_bytes_ + take_.bytes() + close_.bytes());
 }
 
 template <class W>

@@ -77,7 +77,7 @@ class Sweep {
   };
 
   /// How the first branch to reach an entry got there.
-  struct Footstep {
+  struct BackPointer {
     std::uint32_t previous;
     std::uint32_t stage;
     std::uint32_t taken;  ///< The dice that took the band, or the band that a lone die showed.
@@ -158,7 +158,7 @@ class Sweep {
   std::vector<std::uint32_t> rows_;
   boost::unordered_flat_map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t> strays_;
   std::vector<Entry> next_entries_;
-  std::vector<Footstep> trails_;
+  std::vector<BackPointer> trails_;
 
   double spent_ = 0;
   double spent_before_stage_ = 0;

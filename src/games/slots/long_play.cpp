@@ -140,7 +140,7 @@ Ruin play_bankroll(const TotalWin& win, const Bet& bet, const EdgeOptions& optio
 
   if (bet.variance.value == 0 && bet.edge.value == 0)
     fail({}, "every round of this bet is a push, so play to a goal never ends");
-  Steps steps;
+  Increments steps;
   double rest = 1;
   for (std::int64_t i = 0; i < std::ssize(chances); ++i) {
     if (chances[i] < least_chance_of_a_total) continue;

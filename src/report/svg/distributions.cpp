@@ -9,7 +9,7 @@
 #include "report/formats.hpp"
 #include "report/rows.hpp"
 #include "report/svg/picture.hpp"
-#include "report/table.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith::report::svg {
 namespace {

@@ -3,7 +3,7 @@
 #include "base/format.hpp"
 #include "report/game.hpp"
 #include "report/svg/picture.hpp"
-#include "report/table.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith::report::svg {
 namespace {

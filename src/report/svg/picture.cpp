@@ -6,8 +6,8 @@
 
 #include "base/format.hpp"
 #include "report/svg/scale.hpp"
-#include "report/table.hpp"
 #include "report/terminal.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith::report::svg {
 namespace {

@@ -5,7 +5,7 @@
 #include "base/format.hpp"
 #include "report/strategy.hpp"
 #include "report/svg/picture.hpp"
-#include "report/table.hpp"
+#include "report/text_table.hpp"
 
 namespace oddsmith::report::svg {
 namespace {

@@ -15,7 +15,7 @@ namespace oddsmith::sampling {
 /// for each distinct row. A row is the numbers of all the arguments in turn, with each roll sorted highest first.
 ///
 /// What a table holds depends on the trials that it has seen, so no draw may depend on it, or on the order of its ids.
-class Table final : public dice::Body {
+class MemoTable final : public dice::Body {
  public:
   /// Stands for one distinct result.
   using Id = std::uint32_t;
@@ -23,9 +23,9 @@ class Table final : public dice::Body {
   static constexpr Id dropped = 1;
   static constexpr Id rejected = 2;
 
-  Table(std::span<const dice::Argument> arguments, std::shared_ptr<Body> body, bool highest_first, Budget& budget);
+  MemoTable(std::span<const dice::Argument> arguments, std::shared_ptr<Body> body, bool highest_first, Budget& budget);
 
-  static Table& of(const dice::Expansion& expansion) { return static_cast<Table&>(*expansion.body); }
+  static MemoTable& of(const dice::Expansion& expansion) { return static_cast<MemoTable&>(*expansion.body); }
 
   dice::Branch run(std::span<const dice::Drawn> arguments, std::size_t changed) override {
     return body_->run(arguments, changed);
@@ -66,7 +66,7 @@ class Table final : public dice::Body {
  private:
   struct Row {
     std::size_t hash;
-    const Table* table;
+    const MemoTable* table;
     std::size_t start;                 ///< In `stored_`.
     const Outcome* numbers = nullptr;  ///< Instead, for a row that is being looked for.
     [[nodiscard]] std::span<const Outcome> all() const {

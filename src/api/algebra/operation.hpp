@@ -1,7 +1,7 @@
 #pragma once
 
-// A public `Die` is a handle to a step. Unlike a node, a step belongs to no graph, thread or arithmetic: it only says
-// which nodes to make.
+// A public `Die` is a handle to an operation. Unlike a node, an operation belongs to no graph, thread or arithmetic: it
+// only says which nodes to make.
 
 #include <array>
 #include <mutex>
@@ -11,7 +11,7 @@
 
 namespace oddsmith::algebra {
 
-/// Each says what a step's `numbers` and `operands` hold.
+/// Each says what an operation's `numbers` and `operands` hold.
 enum class Kind : std::uint8_t {
   range,         ///< Low, high.
   faces,         ///< Pairs of an outcome and its copies, ascending.
@@ -36,12 +36,12 @@ enum class Kind : std::uint8_t {
 /// What a function gave for one branch. For a die, the number is its place among the operands.
 enum class Answer : std::uint8_t { number, die, again };
 
-struct Step {
-  Step(Kind kind, std::vector<std::int64_t> numbers, std::vector<Die> operands)
+struct Operation {
+  Operation(Kind kind, std::vector<std::int64_t> numbers, std::vector<Die> operands)
       : kind(kind), numbers(std::move(numbers)), operands(std::move(operands)) {}
-  Step(const Step&) = delete;
-  Step& operator=(const Step&) = delete;
-  ~Step();
+  Operation(const Operation&) = delete;
+  Operation& operator=(const Operation&) = delete;
+  ~Operation();
 
   /// Whether it tells the dice of this operand apart, and so needs more than its total.
   [[nodiscard]] bool needs_dice_of(std::size_t operand) const;
@@ -49,7 +49,7 @@ struct Step {
   /// The answer, if it has been solved in this mode.
   [[nodiscard]] std::optional<Distribution> recall(bool exact) const;
   void remember(const Distribution& answer, bool exact) const;
-  /// Forgets the answer of an operand that only this step can reach, so that a long chain holds one table.
+  /// Forgets the answer of an operand that only this operation can reach, so that a long chain holds one table.
   void forget_private(std::size_t operand) const;
 
   Kind kind;

@@ -11,9 +11,9 @@ namespace oddsmith::notation {
 /// The order of its draws is frozen, because a seed must replay in every release. Terms are rolled from left to right.
 /// A term rolls its count, its sides, and then its dice. Each modifier then passes over the dice from left to right,
 /// and a die that it adds comes next. A die is one call of `Rng::between`, or of `Rng::below` for listed faces.
-class Tumbler {
+class ExpressionRoller {
  public:
-  Tumbler(std::string_view text, Budget& budget) : text_(text), budget_(budget), memory_(budget) {}
+  ExpressionRoller(std::string_view text, Budget& budget) : text_(text), budget_(budget), memory_(budget) {}
 
   const Roll& roll(const Expression& expression, Rng& rng);
   /// The same, with no record of the dice where none is needed.

@@ -1,4 +1,4 @@
-#include "notation/tumbler.hpp"
+#include "notation/expression_roller.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -36,7 +36,7 @@ std::optional<dice::Places> plainly_kept(const Dice& dice, std::int64_t count, c
 
 }  // namespace
 
-const Roll& Tumbler::roll(const Expression& expression, Rng& rng) {
+const Roll& ExpressionRoller::roll(const Expression& expression, Rng& rng) {
   rng_ = &rng;
   terms_ = throws_ = 0;
   records_ = true;
@@ -45,7 +45,7 @@ const Roll& Tumbler::roll(const Expression& expression, Rng& rng) {
   return roll_;
 }
 
-Ratio Tumbler::total(const Expression& expression, Rng& rng) {
+Ratio ExpressionRoller::total(const Expression& expression, Rng& rng) {
   rng_ = &rng;
   terms_ = throws_ = 0;
   records_ = false;
@@ -53,11 +53,11 @@ Ratio Tumbler::total(const Expression& expression, Rng& rng) {
   return value_of(expression);
 }
 
-Ratio Tumbler::value_of(const Expression& expression) {
+Ratio ExpressionRoller::value_of(const Expression& expression) {
   return std::visit([&](const auto& form) { return value_of(form, expression.where); }, expression.form);
 }
 
-Ratio Tumbler::value_of(const Chain& chain, Span) {
+Ratio ExpressionRoller::value_of(const Chain& chain, Span) {
   Ratio value = value_of(chain.operands[0]);
   for (std::size_t i = 0; i < chain.links.size(); ++i) {
     value = apply(chain.links[i], value, value_of(chain.operands[i + 1]));
@@ -65,7 +65,7 @@ Ratio Tumbler::value_of(const Chain& chain, Span) {
   return value;
 }
 
-Ratio Tumbler::value_of(const Call& call, Span where) {
+Ratio ExpressionRoller::value_of(const Call& call, Span where) {
   Ratio value = value_of(call.arguments[0]);
   if (call.arguments.size() == 1) return apply(call.function, value, where);
   for (const Expression& argument : std::span(call.arguments).subspan(1)) {
@@ -74,7 +74,7 @@ Ratio Tumbler::value_of(const Call& call, Span where) {
   return value;
 }
 
-Ratio Tumbler::value_of(const Dice& dice, Span where) {
+Ratio ExpressionRoller::value_of(const Dice& dice, Span where) {
   const std::int64_t count = dice.rolled_count ? quantity(value_of(*dice.rolled_count), "dice", where) : dice.count;
   if (!dice.rolled_sides) return roll_dice(dice, count, dice.sides, where);
   const Sides rolled = Sides::numbered(quantity(value_of(*dice.rolled_sides), "sides", where));
@@ -82,7 +82,7 @@ Ratio Tumbler::value_of(const Dice& dice, Span where) {
   return roll_dice(dice, count, rolled, where);
 }
 
-Ratio Tumbler::roll_dice(const Dice& dice, std::int64_t count, const Sides& sides, Span where) {
+Ratio ExpressionRoller::roll_dice(const Dice& dice, std::int64_t count, const Sides& sides, Span where) {
   if (const auto kept = records_ ? std::nullopt : plainly_kept(dice, count, sides)) {
     budget_.spend(2 * count);
     return {kept_total(*kept, count, sides.low, sides.high)};
@@ -100,7 +100,7 @@ Ratio Tumbler::roll_dice(const Dice& dice, std::int64_t count, const Sides& side
   return total;
 }
 
-inline Outcome Tumbler::kept_total(dice::Places kept, std::int64_t count, Outcome low, Outcome high) {
+inline Outcome ExpressionRoller::kept_total(dice::Places kept, std::int64_t count, Outcome low, Outcome high) {
   const auto throw_face = [&rng = *rng_, low, high] { return rng.between(low, high); };
   const std::int64_t above = kept.first;
   const std::int64_t below = count - above - kept.count;
@@ -141,7 +141,7 @@ inline Outcome Tumbler::kept_total(dice::Places kept, std::int64_t count, Outcom
   return std::reduce(first, first + kept.count, Outcome{0});
 }
 
-Ratio Tumbler::value_of(const Group& group, Span where) {
+Ratio ExpressionRoller::value_of(const Group& group, Span where) {
   const Swap records(records_, records_ || group.pooled);
   Row gathered;
   for (const Expression& member : group.members) {
@@ -163,7 +163,7 @@ Ratio Tumbler::value_of(const Group& group, Span where) {
   return total;
 }
 
-Tumbler::Row& Tumbler::start_term(Span where) {
+ExpressionRoller::Row& ExpressionRoller::start_term(Span where) {
   if (terms_ == roll_.terms.size()) roll_.terms.emplace_back();
   roll_.terms[terms_].text = text_.substr(where.begin, where.end - where.begin);
   Row& row = roll_.terms[terms_].dice;
@@ -171,7 +171,7 @@ Tumbler::Row& Tumbler::start_term(Span where) {
   return row;
 }
 
-Ratio Tumbler::finish_term(std::span<const Modifier> modifiers, Span where) {
+Ratio ExpressionRoller::finish_term(std::span<const Modifier> modifiers, Span where) {
   Roll::Term& term = roll_.terms[terms_++];
   keeps_faces_ = false;
   for (const Modifier& modifier : modifiers) {
@@ -198,14 +198,14 @@ Ratio Tumbler::finish_term(std::span<const Modifier> modifiers, Span where) {
   return term.total = total;
 }
 
-Outcome Tumbler::throw_die() {
+Outcome ExpressionRoller::throw_die() {
   budget_.spend(20);
   if (++throws_ * bytes_of_a_die > memory_.bytes()) memory_.grow(64 * bytes_of_a_die);
   const std::vector<Outcome>& listed = sides_->listed;
   return listed.empty() ? rng_->between(sides_->low, sides_->high) : listed[rng_->below(listed.size())];
 }
 
-Outcome Tumbler::throw_extra(Row* rerolled) {
+Outcome ExpressionRoller::throw_extra(Row* rerolled) {
   Outcome face = throw_die();
   while (reroll_of_extras_ != nullptr && passes(reroll_of_extras_->tests, {face}, *sides_)) {
     if (rerolled != nullptr) rerolled->push_back({.value = {face}, .rerolled = true});
@@ -215,7 +215,7 @@ Outcome Tumbler::throw_extra(Row* rerolled) {
   return face;
 }
 
-void Tumbler::rank(Row& row, const Tests& tests) {
+void ExpressionRoller::rank(Row& row, const Tests& tests) {
   ranks_.clear();
   const auto by_rank = std::ranges::find_if(tests, &Test::by_rank);
   if (by_rank == tests.end()) return;
@@ -234,11 +234,11 @@ void Tumbler::rank(Row& row, const Tests& tests) {
   }
 }
 
-bool Tumbler::chosen(const Row& row, const RolledDie& die, const Tests& tests) const {
+bool ExpressionRoller::chosen(const Row& row, const RolledDie& die, const Tests& tests) const {
   return die.counts() && passes(tests, face_of(die), *sides_, ranks_.empty() ? Rank() : ranks_[&die - row.data()]);
 }
 
-void Tumbler::modify(Row& row, const Reroll& reroll) {
+void ExpressionRoller::modify(Row& row, const Reroll& reroll) {
   rank(row, reroll.tests);
   std::int64_t left = reroll.cap.value_or(no_cap);
   spare_.clear();
@@ -254,7 +254,7 @@ void Tumbler::modify(Row& row, const Reroll& reroll) {
   std::swap(row, spare_);
 }
 
-void Tumbler::explode_by_rank(Row& row, const Explosion& explosion) {
+void ExpressionRoller::explode_by_rank(Row& row, const Explosion& explosion) {
   std::int64_t left = explosion.cap.value_or(no_cap);
   for (std::size_t seen = 0; seen < row.size();) {
     rank(row, explosion.tests);
@@ -268,7 +268,7 @@ void Tumbler::explode_by_rank(Row& row, const Explosion& explosion) {
   }
 }
 
-void Tumbler::modify(Row& row, const Explosion& explosion) {
+void ExpressionRoller::modify(Row& row, const Explosion& explosion) {
   if (goes_by_rank(explosion.tests)) return explode_by_rank(row, explosion);
   const Outcome loss = explosion.penetrating ? 1 : 0;
   std::int64_t left = explosion.cap.value_or(no_cap);
@@ -294,7 +294,7 @@ void Tumbler::modify(Row& row, const Explosion& explosion) {
   std::swap(row, spare_);
 }
 
-void Tumbler::modify(Row& row, const Clamp& clamp) {
+void ExpressionRoller::modify(Row& row, const Clamp& clamp) {
   keeps_faces_ |= clamp.keeps_face;
   for (RolledDie& die : row) {
     const Outcome face = face_of(die).numerator;
@@ -302,7 +302,7 @@ void Tumbler::modify(Row& row, const Clamp& clamp) {
   }
 }
 
-void Tumbler::modify(Row& row, const Unique& unique) {
+void ExpressionRoller::modify(Row& row, const Unique& unique) {
   std::set<Ratio> seen;
   const auto repeats = [&](const Ratio& face) {
     return seen.contains(face) && (unique.tests.empty() || passes(unique.tests, face, *sides_));
@@ -320,7 +320,7 @@ void Tumbler::modify(Row& row, const Unique& unique) {
   std::swap(row, spare_);
 }
 
-void Tumbler::modify(Row& row, const Selection& selection) {
+void ExpressionRoller::modify(Row& row, const Selection& selection) {
   order_.clear();
   for (RolledDie& die : row) {
     if (die.counts()) order_.push_back(&die);
@@ -341,14 +341,14 @@ void Tumbler::modify(Row& row, const Selection& selection) {
   std::for_each(order_.begin(), dropped, [](RolledDie* die) { die->dropped = true; });
 }
 
-void Tumbler::modify(Row& row, const Filter& filter) {
+void ExpressionRoller::modify(Row& row, const Filter& filter) {
   rank(row, filter.tests);
   for (RolledDie& die : row) {
     if (die.counts() && chosen(row, die, filter.tests) != filter.keep) die.dropped = true;
   }
 }
 
-void Tumbler::modify(Row& row, const Matches& matches) {
+void ExpressionRoller::modify(Row& row, const Matches& matches) {
   // The die that completes a match scores it.
   std::map<Outcome, std::int64_t> sizes;
   for (RolledDie& die : row) {

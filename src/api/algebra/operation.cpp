@@ -1,9 +1,9 @@
-#include "api/algebra/step.hpp"
+#include "api/algebra/operation.hpp"
 
 namespace oddsmith::algebra {
 
-Step::~Step() {
-  // Loops build chains far deeper than the call stack, so the outermost destructor frees all the steps in turn.
+Operation::~Operation() {
+  // Loops build chains far deeper than the call stack, so the outermost destructor frees all the operations in turn.
   thread_local std::vector<Die>* waiting = nullptr;
   if (waiting != nullptr) {
     for (Die& operand : operands) waiting->push_back(std::move(operand));
@@ -17,7 +17,7 @@ Step::~Step() {
   waiting = nullptr;
 }
 
-bool Step::needs_dice_of(std::size_t operand) const {
+bool Operation::needs_dice_of(std::size_t operand) const {
   switch (kind) {
     case Kind::mixed_pool:
     case Kind::keep:
@@ -29,21 +29,21 @@ bool Step::needs_dice_of(std::size_t operand) const {
   }
 }
 
-std::optional<Distribution> Step::recall(bool exact) const {
+std::optional<Distribution> Operation::recall(bool exact) const {
   const std::scoped_lock lock(mutex_);
   return answers_[exact];
 }
 
-void Step::remember(const Distribution& answer, bool exact) const {
+void Operation::remember(const Distribution& answer, bool exact) const {
   const std::scoped_lock lock(mutex_);
   answers_[exact] = answer;
 }
 
-void Step::forget_private(std::size_t operand) const {
-  const auto& step = operands[operand].step_;
-  if (step.use_count() > 1) return;
-  const std::scoped_lock lock(step->mutex_);
-  step->answers_ = {};
+void Operation::forget_private(std::size_t operand) const {
+  const auto& operation = operands[operand].operation_;
+  if (operation.use_count() > 1) return;
+  const std::scoped_lock lock(operation->mutex_);
+  operation->answers_ = {};
 }
 
 }  // namespace oddsmith::algebra

@@ -1,4 +1,4 @@
-#include "report/table.hpp"
+#include "report/text_table.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,25 +12,25 @@
 
 namespace oddsmith::report {
 
-Table::Table(Writer& out, std::vector<Column> columns, bool colour)
+TextTable::Table(Writer& out, std::vector<Column> columns, bool colour)
     : out_(out), columns_(std::move(columns)), colour_(colour) {
   columns_[0].gap_before = 0;
   for (const Column& column : columns_) *this << column.heading;
 }
 
-void Table::leave_out_headings() {
+void TextTable::leave_out_headings() {
   if (out_.is_markdown) return;
   text_.clear();
   cells_.clear();
   headed_ = true;
 }
 
-Table& Table::operator<<(std::string_view cell) {
+TextTable& TextTable::operator<<(std::string_view cell) {
   text_ += cell;
   return end_cell({cell.size(), columns_of(cell)});
 }
 
-Table& Table::bar(double share, std::size_t width) {
+TextTable& TextTable::bar(double share, std::size_t width) {
   constexpr std::string_view block = "█";
   static constexpr std::array<std::string_view, 8> parts{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
   static constexpr auto blocks = [block] {
@@ -45,7 +45,7 @@ Table& Table::bar(double share, std::size_t width) {
   return end_cell({columns * block.size(), columns});
 }
 
-Table& Table::end_cell(Cell cell) {
+TextTable& TextTable::end_cell(Cell cell) {
   constexpr std::size_t cells_in_a_page = 4096;
   cells_.push_back(cell);
   columns_[column_].width = std::max(columns_[column_].width, cell.width);
@@ -56,12 +56,12 @@ Table& Table::end_cell(Cell cell) {
   return *this;
 }
 
-void Table::finish() {
+void TextTable::finish() {
   write_page();
   if (out_.is_markdown) out_ << '\n';
 }
 
-void Table::write_markdown_page() {
+void TextTable::write_markdown_page() {
   std::string_view text = text_;
   for (auto cell = cells_.begin(); cell != cells_.end();) {
     if (!headed_) out_ << '\n';
@@ -78,7 +78,7 @@ void Table::write_markdown_page() {
   cells_.clear();
 }
 
-void Table::write_page() {
+void TextTable::write_page() {
   if (out_.is_markdown) return write_markdown_page();
   text_.append(Writer::padding, ' ');
   const char* text = text_.data();

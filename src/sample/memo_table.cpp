@@ -1,4 +1,4 @@
-#include "sample/table.hpp"
+#include "sample/memo_table.hpp"
 
 #include <boost/container/small_vector.hpp>
 
@@ -19,20 +19,21 @@ using Numbers = boost::container::small_vector<Outcome, 32>;
 
 }  // namespace
 
-Table::Table(std::span<const dice::Argument> arguments, std::shared_ptr<Body> body, bool highest_first, Budget& budget)
+MemoTable::Table(std::span<const dice::Argument> arguments, std::shared_ptr<Body> body, bool highest_first,
+                 Budget& budget)
     : body_(std::move(body)),
       highest_first_(highest_first),
       lengths_(lengths_of(arguments)),
       budget_(budget),
-      memory_(budget, 2 * sizeof(Table) +
+      memory_(budget, 2 * sizeof(MemoTable) +
                           fewest_slots * (sizeof(decltype(rows_)::value_type) + sizeof(decltype(ids_)::value_type))),
       results_(3, {.die = {}, .dropped = true}),
       grid_(budget) {
   for (const std::size_t length : lengths_) row_length_ += length;
-  grid_.cover(lengths_, frames_of(arguments), cells_always_worthwhile);
+  grid_.cover(lengths_, extents_of(arguments), cells_always_worthwhile);
 }
 
-Table::Id Table::id_of(std::span<const dice::Drawn> arguments) {
+MemoTable::Id MemoTable::id_of(std::span<const dice::Drawn> arguments) {
   Numbers row;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const auto& [total, roll] = arguments[i];
@@ -47,7 +48,7 @@ Table::Id Table::id_of(std::span<const dice::Drawn> arguments) {
   return id_of(std::span(row.data(), row.size()));
 }
 
-Column Table::ids_of(std::span<Column> columns) {
+Column MemoTable::ids_of(std::span<Column> columns) {
   const std::size_t trials = columns[0].size();
   Numbers row(row_length_);
   const auto row_at = [&](std::size_t trial) {
@@ -64,7 +65,7 @@ Column Table::ids_of(std::span<Column> columns) {
     return Column::generate(columns[0].shelf(), trials, id_at);
   }
   Column ids = grid_.look_up(columns, results_.size() - 1);
-  if (ids.frame().low != unknown) return ids;
+  if (ids.extent().low != unknown) return ids;
   const Places missed(ids, unknown);
   if (missed.size() == 0) return ids;
   put_at(ids, missed,
@@ -72,7 +73,7 @@ Column Table::ids_of(std::span<Column> columns) {
   return ids;
 }
 
-Table::Id Table::find_or_run(std::span<const Outcome> row) {
+MemoTable::Id MemoTable::find_or_run(std::span<const Outcome> row) {
   std::size_t hash = 0;
   for (const Outcome number : row) hash = mix_hash(hash, number);
   budget_.spend(10 + row.size());
@@ -92,7 +93,7 @@ Table::Id Table::find_or_run(std::span<const Outcome> row) {
   return id;
 }
 
-dice::Branch Table::run_row(std::span<const Outcome> row) {
+dice::Branch MemoTable::run_row(std::span<const Outcome> row) {
   budget_.spend(50);
   Numbers numbers(row.begin(), row.end());
   boost::container::small_vector<dice::Drawn, 4> drawn;
@@ -105,7 +106,7 @@ dice::Branch Table::run_row(std::span<const Outcome> row) {
   return body_->run({drawn.data(), drawn.size()}, drawn.size());
 }
 
-Table::Id Table::add_result(dice::Branch result) {
+MemoTable::Id MemoTable::add_result(dice::Branch result) {
   rejects_ |= result.rejected || (result.die && as_partial(*result.die) != nullptr);
   if (result.rejected) return rejected;
   drops_ |= result.dropped;

@@ -11,7 +11,7 @@ namespace oddsmith::report {
 
 /// Aligned columns of printable text. It holds a page of rows at a time, so a table of any length streams. Columns
 /// are as wide as their widest cell so far.
-class Table {
+class TextTable {
  public:
   struct Column {
     std::string heading;
@@ -23,16 +23,16 @@ class Table {
 
   static constexpr std::size_t widest_bar = 80;
 
-  Table(Writer& out, std::vector<Column> columns, bool colour);
+  TextTable(Writer& out, std::vector<Column> columns, bool colour);
 
   /// Before any row. Markdown keeps them, as it has no table without.
   void leave_out_headings();
 
   /// Fills the next cell. A row ends when it is full.
-  Table& operator<<(std::string_view cell);
+  TextTable& operator<<(std::string_view cell);
 
   /// Fills the next cell with a bar over `share` of `width` columns, to an eighth of a column.
-  Table& bar(double share, std::size_t width);
+  TextTable& bar(double share, std::size_t width);
 
   /// Must be called at the end.
   void finish();
@@ -43,7 +43,7 @@ class Table {
     std::size_t width;
   };
 
-  Table& end_cell(Cell cell);
+  TextTable& end_cell(Cell cell);
   void write_page();
   void write_markdown_page();
 
