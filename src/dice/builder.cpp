@@ -34,7 +34,7 @@ Die Builder::binary(Operator op, const Die& left, const Die& right) const {
 
 bool Builder::can_show(const Die& die, const Staircase& set) const {
   const Bounds image = set.image(die->bounds);
-  if (image.high == 0 || image.low != 0 || die->as<Range>() != nullptr) return image.high != 0;
+  if (image.high == 0 || image.low != 0 || die->is<Range>()) return image.high != 0;
   return solver.outcomes(graph.lookup(die, set, where)).back() != 0;
 }
 

@@ -281,7 +281,7 @@ Die Graph::binary(Operator op, const Die& left, const Die& right, Span where) {
   if (op == Operator::add) {
     // 5d10 + 10d10 is the total of 15d10, which has a faster method than adding two tables, and rounds less.
     const auto [a, b] = std::pair(like_dice(left), like_dice(right));
-    if (a.die == b.die && a.die->as<Range>() != nullptr) {
+    if (a.die == b.die && a.die->is<Range>()) {
       return pool(1, pool(apply(op, a.count, b.count, where), a.die, where), where);
     }
   }
@@ -329,22 +329,22 @@ Die Graph::steps(const Die& die, Span where) {
 
 Die Graph::rebuilt(const Die& die, const std::function<Die(const Die&)>& change) {
   const Span where = die->where;
-  if (die->as<Pool>()) {
-    std::vector<Pool::Group> groups = groups_of(die);
-    for (Pool::Group& group : groups) group.die = change(group.die);
-    return pool_of(std::move(groups), where);
-  }
-  if (const auto* it = die->as<Keep>()) return keep(change(it->pool), it->runs, where);
-  if (const auto* it = die->as<Repeat>()) return counted(change(it->count), change(it->die), where);
-  if (const auto* it = die->as<Binary>()) return binary(it->op, change(it->left), change(it->right), where);
-  if (const auto* it = die->as<Lookup>()) return lookup(change(it->die), it->table, where);
-  if (const auto* it = die->as<Map>()) return map(change(it->left), change(it->right), it->mapping, where);
-  if (const auto* it = die->as<Filter>()) return filter(change(it->die), it->accepted, where);
-  if (const auto* it = die->as<Explode>()) return explode(change(it->die), it->again, it->depth, where);
-  if (const auto* it = die->as<Choose>()) {
-    return choose({change(it->first), change(it->second), it->minimises, it->worth}, where);
-  }
-  return die;
+  return match<Die>(
+      die->recipe,
+      [&](const Pool& it) {
+        std::vector<Pool::Group> groups = it.groups;
+        for (Pool::Group& group : groups) group.die = change(group.die);
+        return pool_of(std::move(groups), where);
+      },
+      [&](const Keep& it) { return keep(change(it.pool), it.runs, where); },
+      [&](const Repeat& it) { return counted(change(it.count), change(it.die), where); },
+      [&](const Binary& it) { return binary(it.op, change(it.left), change(it.right), where); },
+      [&](const Lookup& it) { return lookup(change(it.die), it.table, where); },
+      [&](const Map& it) { return map(change(it.left), change(it.right), it.mapping, where); },
+      [&](const Filter& it) { return filter(change(it.die), it.accepted, where); },
+      [&](const Explode& it) { return explode(change(it.die), it.again, it.depth, where); },
+      [&](const Choose& it) { return choose({change(it.first), change(it.second), it.minimises, it.worth}, where); },
+      [&](AnyOf<Empty, Range, Faces, State, Steps, Expansion, Mixture>) { return die; });
 }
 
 }  // namespace oddsmith::dice

@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/match.hpp"
 #include "dice/operators.hpp"
 #include "dice/staircase.hpp"
 #include "oddsmith/ratio.hpp"
@@ -86,6 +87,7 @@ struct Keep {
   };
   Die pool;               ///< A Pool of two or more dice.
   std::vector<Run> runs;  ///< Ascending, disjoint, within the pool, and not none.
+  [[nodiscard]] const std::vector<Pool::Group>& groups() const;
   bool operator==(const Keep&) const = default;
 };
 
@@ -237,16 +239,23 @@ struct Node {
   mutable std::uint32_t handles = 0;
   mutable std::unique_ptr<Attachment> attachment;
 
+  /// These two look for a pattern. Whatever has an answer for every kind uses `match`, so that none is left out.
+  template <class... Kinds>
+  [[nodiscard]] bool is() const {
+    return (std::holds_alternative<Kinds>(recipe) || ...);
+  }
   template <class Kind>
   [[nodiscard]] const Kind* as() const {
     return std::get_if<Kind>(&recipe);
   }
   /// Whether rolling it may pass through a State. Unlike `open`, this does not depend on what else has been made.
   [[nodiscard]] bool may_hold_states() const { return open || deferred; }
-  [[nodiscard]] Shortcut* shortcut() const { return as<State>() != nullptr ? as<State>()->shortcut.get() : nullptr; }
-  [[nodiscard]] bool empty() const { return as<Empty>() != nullptr; }
-  [[nodiscard]] bool constant() const { return as<Range>() != nullptr && bounds.low == bounds.high; }
+  [[nodiscard]] Shortcut* shortcut() const { return is<State>() ? as<State>()->shortcut.get() : nullptr; }
+  [[nodiscard]] bool empty() const { return is<Empty>(); }
+  [[nodiscard]] bool constant() const { return is<Range>() && bounds.low == bounds.high; }
 };
+
+inline const std::vector<Pool::Group>& Keep::groups() const { return std::get<Pool>(pool->recipe).groups; }
 
 inline Die::Die(const Node* node) : node_(node) {
   if (node_ != nullptr) ++node_->handles;
@@ -259,24 +268,24 @@ inline Die::~Die() {
 /// Calls `visit(const Die&)` for each direct operand. What a State or an Expansion's body gives is not an operand.
 template <class Visit>
 void for_each_operand(const Recipe& recipe, Visit&& visit) {
-  std::visit(
-      [&](const auto& kind) {
-        if constexpr (requires { kind.left; }) visit(kind.left), visit(kind.right);
-        if constexpr (requires { kind.first; }) visit(kind.first), visit(kind.second);
-        if constexpr (requires { kind.count; }) visit(kind.count);
-        if constexpr (requires { kind.die; }) visit(kind.die);
-        if constexpr (requires { kind.pool; }) visit(kind.pool);
-        if constexpr (requires { kind.groups; }) {
-          for (const Pool::Group& group : kind.groups) visit(group.die);
-        }
-        if constexpr (requires { kind.arguments; }) {
-          for (const Argument& argument : kind.arguments) visit(argument.die);
-        }
-        if constexpr (requires { kind.parts; }) {
-          for (const Die& part : kind.parts) visit(part);
-        }
+  match(
+      recipe, [](AnyOf<Empty, Range, Faces, State>) {},
+      [&](const Pool& pool) {
+        for (const Pool::Group& group : pool.groups) visit(group.die);
       },
-      recipe);
+      [&](const Keep& keep) { visit(keep.pool); },
+      [&](const Repeat& repeat) { visit(repeat.count), visit(repeat.die); },
+      [&](const Binary& binary) { visit(binary.left), visit(binary.right); },
+      [&](const Lookup& lookup) { visit(lookup.die); }, [&](const Map& map) { visit(map.left), visit(map.right); },
+      [&](const Filter& filter) { visit(filter.die); }, [&](const Explode& explode) { visit(explode.die); },
+      [&](const Choose& choice) { visit(choice.first), visit(choice.second); },
+      [&](const Steps& steps) { visit(steps.die); },
+      [&](const Expansion& call) {
+        for (const Argument& argument : call.arguments) visit(argument.die);
+      },
+      [&](const Mixture& mixture) {
+        for (const Die& part : mixture.parts) visit(part);
+      });
 }
 
 }  // namespace oddsmith::dice

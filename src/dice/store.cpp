@@ -18,27 +18,26 @@ void for_each_number(const Recipe& recipe, Take take) {
   const auto take_steps = [&](const Staircase& staircase) {
     for (const auto& step : staircase.steps()) take(step.from), take(step.value);
   };
-  if (const auto* empty = std::get_if<Empty>(&recipe)) {
-    take(empty->size);
-  } else if (const auto* range = std::get_if<Range>(&recipe)) {
-    take(range->low), take(range->high);
-  } else if (const auto* binary = std::get_if<Binary>(&recipe)) {
-    take(static_cast<int>(binary->op));
-  } else if (const auto* faces = std::get_if<Faces>(&recipe)) {
-    for (std::size_t i = 0; i < faces->outcomes.size(); ++i) take(faces->outcomes[i]), take(faces->copies[i]);
-  } else if (const auto* pool = std::get_if<Pool>(&recipe)) {
-    for (const auto& group : pool->groups) take(group.count), take(group.dealt);
-  } else if (const auto* keep = std::get_if<Keep>(&recipe)) {
-    for (const auto& run : keep->runs) take(run.first), take(run.count), take(run.times);
-  } else if (const auto* lookup = std::get_if<Lookup>(&recipe)) {
-    take_steps(lookup->table);
-  } else if (const auto* map = std::get_if<Map>(&recipe)) {
-    for (const std::int64_t number : map->mapping->key) take(number);
-  } else if (const auto* filter = std::get_if<Filter>(&recipe)) {
-    take_steps(filter->accepted);
-  } else if (const auto* explode = std::get_if<Explode>(&recipe)) {
-    take_steps(explode->again), take(explode->depth);
-  }
+  match(
+      recipe, [&](const Empty& empty) { take(empty.size); },
+      [&](const Range& range) { take(range.low), take(range.high); },
+      [&](const Faces& faces) {
+        for (std::size_t i = 0; i < faces.outcomes.size(); ++i) take(faces.outcomes[i]), take(faces.copies[i]);
+      },
+      [&](const Pool& pool) {
+        for (const auto& group : pool.groups) take(group.count), take(group.dealt);
+      },
+      [&](const Keep& keep) {
+        for (const auto& run : keep.runs) take(run.first), take(run.count), take(run.times);
+      },
+      [&](const Binary& binary) { take(static_cast<int>(binary.op)); },
+      [&](const Lookup& lookup) { take_steps(lookup.table); },
+      [&](const Map& map) {
+        for (const std::int64_t number : map.mapping->key) take(number);
+      },
+      [&](const Filter& filter) { take_steps(filter.accepted); },
+      [&](const Explode& explode) { take_steps(explode.again), take(explode.depth); },
+      [](AnyOf<Repeat, Choose, State, Steps, Expansion, Mixture>) {});
 }
 
 std::size_t footprint(const Node& node) {
@@ -90,14 +89,15 @@ struct Graph::Store {
     node->bounds = bounds;
     node->size = size;
     node->where = where;
-    node->deferred = node->as<Expansion>() != nullptr;
     node->hash = hash;
-    has_states |= node->as<State>() != nullptr;
-    // Once there are states, a body that has not run yet may lead to one.
-    node->open = node->as<State>() != nullptr || (has_states && node->as<Expansion>() != nullptr);
-    node->endless = node->as<Explode>() != nullptr && node->as<Explode>()->depth == Explode::endless;
+    match(
+        node->recipe, [&](const State&) { node->open = has_states = true; },
+        // Once there are states, a body that has not run yet may lead to one.
+        [&](const Expansion&) { node->deferred = true, node->open = has_states; },
+        [&](const Explode& explode) { node->endless = explode.depth == Explode::endless; },
+        [&](const Mixture& mixture) { node->endless = mixture.cut_short; },
+        [](AnyOf<Empty, Range, Faces, Pool, Keep, Repeat, Binary, Lookup, Map, Filter, Choose, Steps>) {});
     node->endless |= node->open;
-    node->endless |= node->as<Mixture>() != nullptr && node->as<Mixture>()->cut_short;
     for_each_operand(node->recipe, [&](const Die& operand) {
       node->deferred |= operand->deferred;
       node->depth = std::max(node->depth, operand->depth + 1);

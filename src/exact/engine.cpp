@@ -30,7 +30,7 @@ void for_each_need(const Node& node, Visit visit) {
     visit_dice(keep->pool);
   } else if (const auto* pool = node.as<dice::Pool>()) {
     for (const auto& group : pool->groups) {
-      if (group.dealt || !group.die->as<dice::Range>()) visit(group.die);
+      if (group.dealt || !group.die->is<dice::Range>()) visit(group.die);
     }
   } else if (const auto* call = node.as<dice::Expansion>()) {
     for (const auto& [die, reading, only_sets] : call->arguments) {
@@ -49,10 +49,10 @@ template <class W>
 void release_operands(const Node& node) {
   constexpr std::size_t bytes_worth_keeping = 1 << 20;
   // A pool's dice serve each keep and each call on it.
-  if (node.as<dice::Pool>() || node.as<dice::Keep>() || node.as<dice::Expansion>()) return;
+  if (node.is<dice::Pool, dice::Keep, dice::Expansion>()) return;
   for_each_need<W>(node, [](const Die& operand) {
     Solution<W>* const solution = Solution<W>::of(*operand);
-    if (solution == nullptr || operand->open || operand->as<dice::Mixture>() || operand->as<dice::Expansion>()) return;
+    if (solution == nullptr || operand->open || operand->is<dice::Mixture, dice::Expansion>()) return;
     if (++solution->uses >= operand->handles && solution->memory.bytes() * (operand->depth + 1) > bytes_worth_keeping) {
       operand->attachment.reset();
     }
@@ -114,63 +114,55 @@ void EngineOver<W>::attach(const Node& node, SharedTable<W> table) {
 
 template <class W>
 SharedTable<W> EngineOver<W>::work_out(const Node& node) {
+  using Shared = SharedTable<W>;
   const Span where = node.where;
-  if (const auto* range = node.as<dice::Range>()) return share(Table<W>::uniform(range->low, range->high, budget_));
-  if (const auto* faces = node.as<dice::Faces>()) return share(listed<W>(*faces));
   if (solves_from_sides<W>(node)) return share(solve_from_sides<W>(node, budget_));
   if (const std::vector<Summand> terms = summands(node); !terms.empty()) return share(total_of(terms, where));
 
   // Only a kept call can turn out to be empty this late.
-  bool hollow = node.empty();
+  bool hollow = false;
   for_each_need<W>(node, [&](const Die& need) { hollow |= Solution<W>::of(*need)->table->empty(); });
+  if (hollow && !node.is<dice::Binary, dice::Mixture, dice::Choose>()) return share({});
 
-  if (const auto* binary = node.as<dice::Binary>()) {
-    if (hollow) {
-      return table(
-          graph_.binary(binary->op, die_of(table(binary->left), where), die_of(table(binary->right), where), where));
-    }
-    return share(operate(binary->op, *table(binary->left), *table(binary->right), budget_, where));
-  }
-  if (const auto* mixed = node.as<dice::Mixture>()) {
-    Mixer<W> mixer(budget_);
-    for (std::size_t i = 0; i < mixed->parts.size(); ++i) {
-      mixer.add(*table(mixed->parts[i]), Solution<W>::of(node)->shares[i]);
-    }
-    return share(mixer.take());
-  }
-  if (node.as<dice::Choose>()) return table(chosen(Die(&node)));
-  if (hollow) return share({});
-
-  if (const auto* all = node.as<dice::Pool>()) {
-    const auto& groups = all->groups;
-    if (groups.size() == 1 && groups[0].count == 1) return table(groups[0].die);
-    Table<W> sum = total_of(groups[0], where);
-    for (const auto& group : std::span(groups).subspan(1)) {
-      const Reservation held(budget_, sum.bytes());
-      sum = add(sum, total_of(group, where), budget_, where);
-    }
-    return share(std::move(sum));
-  }
-  if (const auto* kept = node.as<dice::Keep>()) {
-    return share(keep<W>(pool(kept->pool), Places(kept->runs, kept->pool->size, where), budget_));
-  }
-  if (const auto* rolls = node.as<dice::Repeat>()) {
-    return share(repeat(*table(rolls->count), *table(rolls->die), budget_, where));
-  }
-  if (const auto* lookup = node.as<dice::Lookup>()) return share(look_up(*table(lookup->die), lookup->table, budget_));
-  if (const auto* map = node.as<dice::Map>()) {
-    return share(mapped(*map->mapping, *table(map->left), *table(map->right), budget_));
-  }
-  if (const auto* reroll = node.as<dice::Filter>()) {
-    Table<W> accepted = filter(*table(reroll->die), reroll->accepted, true, budget_);
-    if (accepted.empty()) fail_all_rerolled(where);
-    return share(std::move(accepted));
-  }
-  if (const auto* burst = node.as<dice::Explode>()) {
-    return share(explode(*table(burst->die), burst->again, burst->depth, budget_, where));
-  }
-  if (const auto* call = node.as<dice::Expansion>()) return table(run(*call, where));
-  __builtin_unreachable();  // States and steps are endless, and never get here.
+  return match<Shared>(
+      node.recipe, [&](const dice::Empty&) { return share({}); },
+      [&](const dice::Range& range) { return share(Table<W>::uniform(range.low, range.high, budget_)); },
+      [&](const dice::Faces& faces) { return share(listed<W>(faces)); },
+      [&](const dice::Pool& all) {
+        if (all.groups.size() == 1 && all.groups[0].count == 1) return table(all.groups[0].die);
+        Table<W> sum = total_of(all.groups[0], where);
+        for (const auto& group : std::span(all.groups).subspan(1)) {
+          const Reservation held(budget_, sum.bytes());
+          sum = add(sum, total_of(group, where), budget_, where);
+        }
+        return share(std::move(sum));
+      },
+      [&](const dice::Keep& kept) {
+        return share(keep<W>(pool(kept.pool), Places(kept.runs, kept.pool->size, where), budget_));
+      },
+      [&](const dice::Repeat& rolls) { return share(repeat(*table(rolls.count), *table(rolls.die), budget_, where)); },
+      [&](const dice::Binary& it) {
+        if (!hollow) return share(operate(it.op, *table(it.left), *table(it.right), budget_, where));
+        return table(graph_.binary(it.op, die_of(table(it.left), where), die_of(table(it.right), where), where));
+      },
+      [&](const dice::Lookup& lookup) { return share(look_up(*table(lookup.die), lookup.table, budget_)); },
+      [&](const dice::Map& map) { return share(mapped(*map.mapping, *table(map.left), *table(map.right), budget_)); },
+      [&](const dice::Filter& reroll) {
+        Table<W> accepted = filter(*table(reroll.die), reroll.accepted, true, budget_);
+        if (accepted.empty()) fail_all_rerolled(where);
+        return share(std::move(accepted));
+      },
+      [&](const dice::Explode& it) { return share(explode(*table(it.die), it.again, it.depth, budget_, where)); },
+      [&](const dice::Choose&) { return table(chosen(Die(&node))); },
+      [&](const dice::Expansion& call) { return table(run(call, where)); },
+      [&](const dice::Mixture& mixed) {
+        Mixer<W> mixer(budget_);
+        for (std::size_t i = 0; i < mixed.parts.size(); ++i) {
+          mixer.add(*table(mixed.parts[i]), Solution<W>::of(node)->shares[i]);
+        }
+        return share(mixer.take());
+      },
+      [](AnyOf<dice::State, dice::Steps>) -> Shared { throw std::logic_error("an endless die was taken for finite"); });
 }
 
 template <class W>
@@ -331,7 +323,7 @@ bool EngineOver<W>::prefers_second(const dice::Choose& choice, bool endless) {
 
 template <class W>
 std::optional<double> EngineOver<W>::mean_steps(const Die& die) {
-  const Chain<W>* play = die->as<dice::Steps>() ? nullptr : Endless<W>(*this).chain(die);
+  const Chain<W>* play = die->is<dice::Steps>() ? nullptr : Endless<W>(*this).chain(die);
   return play != nullptr ? std::optional(play->mean_steps()) : std::nullopt;
 }
 

@@ -247,7 +247,7 @@ Value Interpreter::expand(const Call& call) {
   }
   const CallBody::Findings& found = body.findings();
   // A call that the exact engine has kept has not run yet.
-  const bool has_run = die->as<dice::Expansion>() == nullptr;
+  const bool has_run = !die->is<dice::Expansion>();
   if (function.until != nullptr && has_run && !found.passed_until) fail_hopeless_roll(call.where);
   if (die->empty()) return Value(die).in_form(found.failed_requirement ? Form::rejected : Form::plain);
 

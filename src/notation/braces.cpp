@@ -18,7 +18,7 @@ struct DiceSum {
     auto* chain = std::get_if<Chain>(&part.form);
     const auto adds = [](const Chain::Link& link) { return link.op == Operator::add || link.op == Operator::subtract; };
     if (const auto* term = part.as<Dice>();
-        term != nullptr && !subtracted && std::ranges::none_of(term->modifiers, &Modifier::as<Matches>)) {
+        term != nullptr && !subtracted && std::ranges::none_of(term->modifiers, &Modifier::is<Matches>)) {
       dice.push_back(&part);
     } else if (chain != nullptr && !chain->inline_roll && std::ranges::all_of(chain->links, adds)) {
       for (std::size_t i = 0; i < chain->operands.size(); ++i) {
@@ -49,7 +49,7 @@ void pool_single_dice(Expression& term) {
   group.members = std::move(dice);
   group.pooled = true;
   if (sum.bonus.numerator == 0) return;
-  if (group.modifiers.back().as<Count>() == nullptr) {
+  if (!group.modifiers.back().is<Count>()) {
     return link(term, true, {Operator::add, term.where}, {sum.bonus, term.where});
   }
   if (!sum.bonus.whole()) fail(term.where, "only a whole number can be added to each die");

@@ -17,7 +17,7 @@ bool can_be_a_face(const Expression& term, Outcome bound) {
     return dice.rolled_sides || can_show(dice.sides, Staircase::between(bound, bound));
   };
   if (const auto* dice = term.as<Dice>()) {
-    const auto compounds = [](const Modifier& each) { return each.as<Explosion>() != nullptr && !adds_dice(each); };
+    const auto compounds = [](const Modifier& each) { return each.is<Explosion>() && !adds_dice(each); };
     return shows(*dice) || std::ranges::any_of(dice->modifiers, compounds);
   }
   const auto& members = term.as<Group>()->members;
@@ -49,7 +49,7 @@ void require_inclusive(const Test& test, Span where, const Scanner& scanner, std
 
 void require_plain_comparison(const Expression& term, std::string_view typed, Operator op, std::optional<Outcome> bound,
                               Span where) {
-  const bool braces = term.as<Group>() != nullptr;
+  const bool braces = term.is<Group>();
   const bool several = most_kept(term) > 1;
   // Braces before a comparison are Roll20's way, and there it includes the bound.
   if (!several && !(braces && is_strict(op))) return;
@@ -74,7 +74,7 @@ void require_one_die_to_compare(const Expression& left, const Chain::Link& link,
   const auto* chain = left.as<Chain>();
   const bool bracketed =
       chain != nullptr && typed.starts_with('(') && chain->operands[0].where.begin > left.where.begin;
-  if (!is_strict(link.op) || bracketed || left.as<Call>() != nullptr || loose_dice(left) < 2) return;
+  if (!is_strict(link.op) || bracketed || left.is<Call>() || loose_dice(left) < 2) return;
   fail(link.where, "this can count the dice that pass, or compare their total",
        fmt::format("write {{{0}}}{1}{2} to count, or ({0}){1}{2} to compare", typed, symbol_of(link.op),
                    scanner.text(right.where)));
@@ -83,12 +83,12 @@ void require_one_die_to_compare(const Expression& left, const Chain::Link& link,
 void require_no_highlight(Scanner scanner, const Expression& term) {
   const auto* dice = term.as<Dice>();
   if (dice == nullptr) return;
-  const auto count = std::ranges::find_if(dice->modifiers, &Modifier::as<Count>);
+  const auto count = std::ranges::find_if(dice->modifiers, &Modifier::is<Count>);
   if (count == dice->modifiers.end() || most_kept(term) != 1) return;
   // Roll20 spells a highlight with cs or cf and at most one sign, and takes no failures from it.
   const bool highlights = std::all_of(count, dice->modifiers.end(), [&](const Modifier& modifier) {
     Scanner spelling(scanner.text(modifier.where), scanner.dialect());
-    if (modifier.as<Count>() == nullptr) return true;
+    if (!modifier.is<Count>()) return true;
     if (!spelling.take("cs") && !spelling.take("cf")) return false;
     std::ignore = spelling.take("<") || spelling.take(">") || spelling.take("=");
     return spelling.at_digit() || spelling.at("[[") || spelling.finished();

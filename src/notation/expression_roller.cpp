@@ -177,9 +177,8 @@ Ratio ExpressionRoller::finish_term(std::span<const Modifier> modifiers, Span wh
   for (const Modifier& modifier : modifiers) {
     std::visit([&](const auto& rule) { modify(term.dice, rule); }, modifier.rule);
   }
-  const std::span counts(std::ranges::find_if(modifiers, &Modifier::as<Count>), modifiers.end());
-  const bool scored =
-      counts.empty() ? !modifiers.empty() && modifiers.back().as<Matches>() != nullptr : is_a_tally(counts);
+  const std::span counts(std::ranges::find_if(modifiers, &Modifier::is<Count>), modifiers.end());
+  const bool scored = counts.empty() ? !modifiers.empty() && modifiers.back().is<Matches>() : is_a_tally(counts);
   Ratio total;
   for (RolledDie& die : term.dice) {
     if (!die.counts()) continue;

@@ -8,17 +8,21 @@
 namespace oddsmith::notation {
 namespace {
 
-std::span<const Expression> parts_of(const Expression& expression) {
-  if (const auto* chain = expression.as<Chain>()) return chain->operands;
-  if (const auto* call = expression.as<Call>()) return call->arguments;
-  if (const auto* group = expression.as<Group>()) return group->members;
-  return {};
+using Parts = std::span<const Expression>;
+using Modifiers = std::span<const Modifier>;
+
+Parts parts_of(const Expression& expression) {
+  return match<Parts>(
+      expression.form, [](const Chain& chain) { return Parts(chain.operands); },
+      [](const Call& call) { return Parts(call.arguments); }, [](const Group& group) { return Parts(group.members); },
+      [](AnyOf<Ratio, Dice>) { return Parts(); });
 }
 
-std::span<const Modifier> modifiers_of(const Expression& expression) {
-  if (const auto* dice = expression.as<Dice>()) return dice->modifiers;
-  if (const auto* group = expression.as<Group>()) return group->modifiers;
-  return {};
+Modifiers modifiers_of(const Expression& expression) {
+  return match<Modifiers>(
+      expression.form, [](const Dice& dice) { return Modifiers(dice.modifiers); },
+      [](const Group& group) { return Modifiers(group.modifiers); },
+      [](AnyOf<Ratio, Chain, Call>) { return Modifiers(); });
 }
 
 Ratio constant_total(const Group& group, std::vector<Ratio> members, Span where) {
@@ -35,8 +39,7 @@ Ratio constant_total(const Group& group, std::vector<Ratio> members, Span where)
 
 std::optional<Ratio> constant_of(const Expression& expression) {
   if (const auto* number = expression.as<Ratio>()) return *number;
-  if (expression.as<Dice>() != nullptr || std::ranges::any_of(modifiers_of(expression), &Modifier::as<Filter>))
-    return {};
+  if (expression.is<Dice>() || std::ranges::any_of(modifiers_of(expression), &Modifier::is<Filter>)) return {};
   std::vector<Ratio> parts;
   for (const Expression& part : parts_of(expression)) {
     const auto value = constant_of(part);
@@ -55,15 +58,15 @@ std::optional<Ratio> constant_of(const Expression& expression) {
 }
 
 bool can_be_fraction(const Expression& expression) {
-  if (const auto* number = expression.as<Ratio>()) return !number->whole();
-  if (const auto* call = expression.as<Call>(); call != nullptr && gives_whole(call->function)) return false;
-  if (const auto* chain = expression.as<Chain>()) {
-    const auto splits = [](const Chain::Link& link) {
-      return (link.op == Operator::divide && !link.floored) || link.op == Operator::power;
-    };
-    if (std::ranges::any_of(chain->links, splits)) return true;
-  }
-  return std::ranges::any_of(parts_of(expression), can_be_fraction);
+  const auto any_part = [&] { return std::ranges::any_of(parts_of(expression), can_be_fraction); };
+  const auto splits = [](const Chain::Link& link) {
+    return (link.op == Operator::divide && !link.floored) || link.op == Operator::power;
+  };
+  return match<bool>(
+      expression.form, [](const Ratio& number) { return !number.whole(); },
+      [&](const Call& call) { return !gives_whole(call.function) && any_part(); },
+      [&](const Chain& chain) { return std::ranges::any_of(chain.links, splits) || any_part(); },
+      [&](AnyOf<Dice, Group>) { return any_part(); });
 }
 
 bool has_modifiers(const Expression& expression) {
@@ -84,13 +87,16 @@ std::int64_t most_kept(const Expression& term) {
 }
 
 int loose_dice(const Expression& expression) {
-  if (std::ranges::any_of(modifiers_of(expression), &Modifier::as<Matches>)) return 1;
-  if (expression.as<Dice>() != nullptr) return static_cast<int>(std::min<std::int64_t>(most_kept(expression), 2));
-  if (expression.as<Group>() != nullptr) return 1;
-  if (const auto* chain = expression.as<Chain>(); chain != nullptr && chain->inline_roll) return 0;
-  int count = 0;
-  for (const Expression& part : parts_of(expression)) count = std::min(count + loose_dice(part), 2);
-  return count;
+  if (std::ranges::any_of(modifiers_of(expression), &Modifier::is<Matches>)) return 1;
+  const auto in_parts = [&] {
+    int count = 0;
+    for (const Expression& part : parts_of(expression)) count = std::min(count + loose_dice(part), 2);
+    return count;
+  };
+  return match<int>(
+      expression.form, [&](const Dice&) { return static_cast<int>(std::min<std::int64_t>(most_kept(expression), 2)); },
+      [](const Group&) { return 1; }, [&](const Chain& chain) { return chain.inline_roll ? 0 : in_parts(); },
+      [&](AnyOf<Ratio, Call>) { return in_parts(); });
 }
 
 }  // namespace oddsmith::notation

@@ -127,27 +127,26 @@ void require_defined(const Expression& expression, dice::Graph& graph, dice::Sol
   const auto require_each = [&](const std::vector<Expression>& parts) {
     for (const Expression& part : parts) require_defined(part, graph, solver);
   };
-  if (const auto* dice = expression.as<Dice>()) {
-    if (dice->rolled_count) quantity_of(build, *dice->rolled_count, "dice");
-    if (dice->rolled_sides) {
-      // Small dice are the ones that can lack a face to stop on.
-      const Die sides = build.binary(Operator::minimum, quantity_of(build, *dice->rolled_sides, "sides"), 1000);
-      for (const Outcome count : solver.outcomes(sides)) {
-        if (count < 1000) require_an_end(*dice, Sides::numbered(count));
-      }
-    }
-  } else if (const auto* group = expression.as<Group>()) {
-    require_each(group->members);
-  } else if (const auto* call = expression.as<Call>()) {
-    require_each(call->arguments);
-  } else if (const auto* chain = expression.as<Chain>()) {
-    require_each(chain->operands);
-    for (std::size_t i = 0; i < chain->links.size(); ++i) {
-      const Expression& operand = chain->operands[i + 1];
-      if (divides(chain->links[i].op)) divisor_of(build, operand);
-      if (chain->links[i].op == Operator::power) exponent_of(build.at(operand.where), value_of(build, operand));
-    }
-  }
+  match(
+      expression.form, [](const Ratio&) {},
+      [&](const Dice& dice) {
+        if (dice.rolled_count) quantity_of(build, *dice.rolled_count, "dice");
+        if (!dice.rolled_sides) return;
+        // Small dice are the ones that can lack a face to stop on.
+        const Die sides = build.binary(Operator::minimum, quantity_of(build, *dice.rolled_sides, "sides"), 1000);
+        for (const Outcome count : solver.outcomes(sides)) {
+          if (count < 1000) require_an_end(dice, Sides::numbered(count));
+        }
+      },
+      [&](const Group& group) { require_each(group.members); }, [&](const Call& call) { require_each(call.arguments); },
+      [&](const Chain& chain) {
+        require_each(chain.operands);
+        for (std::size_t i = 0; i < chain.links.size(); ++i) {
+          const Expression& operand = chain.operands[i + 1];
+          if (divides(chain.links[i].op)) divisor_of(build, operand);
+          if (chain.links[i].op == Operator::power) exponent_of(build.at(operand.where), value_of(build, operand));
+        }
+      });
 }
 
 }  // namespace oddsmith::notation

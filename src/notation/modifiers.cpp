@@ -52,7 +52,7 @@ class ModifierReader {
  private:
   [[nodiscard]] Span here() const { return scanner_.since(start_); }
   [[nodiscard]] std::string_view typed_before(std::uint32_t end) const { return scanner_.text({bare_.begin, end}); }
-  [[nodiscard]] bool counting() const { return std::ranges::any_of(modifiers_, &Modifier::as<Count>); }
+  [[nodiscard]] bool counting() const { return std::ranges::any_of(modifiers_, &Modifier::is<Count>); }
 
   /// Whether a word comes next that only starts like a modifier, as "radiant" does.
   [[nodiscard]] bool at_plain_word() const {
@@ -195,7 +195,7 @@ class ModifierReader {
     const std::int64_t size = most_kept(term_);
     const bool known = group != nullptr ? group->members.size() > 1
                                         : !dice_->rolled_count && std::ranges::none_of(modifiers_, adds_dice);
-    if (!known || std::ranges::any_of(modifiers_, &Modifier::as<Filter>)) {
+    if (!known || std::ranges::any_of(modifiers_, &Modifier::is<Filter>)) {
       fail(here(), "the middle needs a fixed number of dice or subtotals", "drop from each end, as in dh1dl1");
     }
     const std::int64_t spare = std::max<std::int64_t>(size - count, 0);

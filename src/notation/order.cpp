@@ -10,13 +10,9 @@ namespace oddsmith::notation {
 namespace {
 
 /// The fixed order is that of the kinds in `Modifier::rule`, where filters rank with selections.
-std::size_t stage_of(const Modifier& modifier) {
-  return modifier.rule.index() - (modifier.as<Filter>() != nullptr ? 1 : 0);
-}
+std::size_t stage_of(const Modifier& modifier) { return modifier.rule.index() - (modifier.is<Filter>() ? 1 : 0); }
 
-bool rolls_again(const Modifier& modifier) {
-  return modifier.as<Reroll>() != nullptr || modifier.as<Explosion>() != nullptr;
-}
+bool rolls_again(const Modifier& modifier) { return modifier.is<Reroll, Explosion>(); }
 
 /// Whether these are a minimum and a maximum that is no lower.
 bool leave_room(const Clamp& one, const Clamp* other) {
@@ -48,11 +44,11 @@ class Ordering {
 
   /// Whether `early`, which was written first, gives the same result if it is applied after `late`.
   [[nodiscard]] bool commute(const Modifier& early, const Modifier& late) const {
-    if (early.as<Count>() != nullptr) return late.as<Selection>() != nullptr;
-    if (early.as<Selection>() == nullptr || late.as<Unique>() != nullptr) return false;
+    if (early.is<Count>()) return late.is<Selection>();
+    if (!early.is<Selection>() || late.is<Unique>()) return false;
     const bool keeps_all = dice_ != nullptr && !dice_->rolled_count && std::ranges::none_of(modifiers_, adds_dice) &&
                            kept_places({&early, 1}, dice_->count).count == dice_->count;
-    return keeps_all || late.as<Clamp>() != nullptr;
+    return keeps_all || late.is<Clamp>();
   }
 
   void require_fixed_order() const {
@@ -74,7 +70,7 @@ class Ordering {
   }
 
   [[noreturn]] void fail_on_order(const Modifier& early, const Modifier& late) const {
-    const bool foundry_can = early.as<Selection>() != nullptr && rolls_again(late);
+    const bool foundry_can = early.is<Selection>() && rolls_again(late);
     fail(late.where,
          fmt::format("{} is written after {}, but is applied before it, and the order changes the result", typed(late),
                      typed(early)),
@@ -83,7 +79,7 @@ class Ordering {
 
   void move_where_it_changes_nothing() {
     for (auto late = modifiers_.begin(); late != modifiers_.end(); ++late) {
-      const auto count = std::ranges::find_if(modifiers_.begin(), late, &Modifier::as<Count>);
+      const auto count = std::ranges::find_if(modifiers_.begin(), late, &Modifier::is<Count>);
       if (count != late && rolls_again(*late)) {
         fail(late->where,
              fmt::format("Foundry's manual has {} count the dice that {} rolls later, but its code adds their faces",
@@ -98,19 +94,19 @@ class Ordering {
 
   /// Foundry's clamps leave the face for later tests to see. Plain clamps are quicker, and stay where none can tell.
   void settle_foundry_clamps() {
-    const auto first = std::ranges::find_if(modifiers_, &Modifier::as<Clamp>);
+    const auto first = std::ranges::find_if(modifiers_, &Modifier::is<Clamp>);
     const auto changes_faces = [](const Modifier& modifier) {
       const auto* explosion = modifier.as<Explosion>();
       return explosion != nullptr && (explosion->compound || explosion->penetrating);
     };
     if (first == modifiers_.end()) return;
-    const auto count = std::ranges::find_if(modifiers_, &Modifier::as<Count>);
+    const auto count = std::ranges::find_if(modifiers_, &Modifier::is<Count>);
     if (std::ranges::any_of(modifiers_, changes_faces)) {  // That is not Foundry's notation, so its clamps are plain.
-      const auto late = std::ranges::find_if(count, modifiers_.end(), &Modifier::as<Clamp>);
+      const auto late = std::ranges::find_if(count, modifiers_.end(), &Modifier::is<Clamp>);
       if (late != modifiers_.end()) fail_on_order(*count, *late);
       return;
     }
-    const auto selects = [](const Modifier& modifier) { return modifier.as<Selection>() != nullptr; };
+    const auto selects = [](const Modifier& modifier) { return modifier.is<Selection>(); };
     const bool paired = first + 1 != modifiers_.end() && leave_room(*first->as<Clamp>(), first[1].as<Clamp>());
     if (count == modifiers_.end() && std::all_of(first + (paired ? 2 : 1), modifiers_.end(), selects)) return;
     for (Modifier& modifier : modifiers_) {
@@ -181,11 +177,11 @@ class Ordering {
       const Modifier& early = modifiers_[i - 1];
       const Modifier& late = modifiers_[i];
       const auto* count = early.as<Count>();
-      const bool takes_away = count != nullptr && count->kind == Count::Kind::successes &&
-                              late.as<Count>() != nullptr && late.as<Count>()->kind == Count::Kind::take_one;
-      if (late.as<Unique>() != nullptr || early.as<Matches>() != nullptr || (count != nullptr && !takes_away)) {
+      const bool takes_away = count != nullptr && count->kind == Count::Kind::successes && late.is<Count>() &&
+                              late.as<Count>()->kind == Count::Kind::take_one;
+      if (late.is<Unique>() || early.is<Matches>() || (count != nullptr && !takes_away)) {
         fail(late.where, fmt::format("{} and {} cannot be used together", typed(early), typed(late)), "",
-             foundry_remedy(count != nullptr && late.as<Count>() != nullptr, "to apply one after the other"));
+             foundry_remedy(count != nullptr && late.is<Count>(), "to apply one after the other"));
       }
     }
   }

@@ -241,7 +241,7 @@ class Parser {
 
   /// Dice keep their own span, at whose end a roll is shown. A chain of one holds the brackets.
   static Expression in_brackets(Expression inner, Span where) {
-    if (inner.as<Dice>() == nullptr && inner.as<Group>() == nullptr) return {std::move(inner.form), where};
+    if (!inner.is<Dice, Group>()) return {std::move(inner.form), where};
     Chain alone;
     alone.operands.push_back(std::move(inner));
     return {std::move(alone), where};
@@ -363,7 +363,7 @@ class Parser {
   std::optional<Test> modify(Expression& term) {
     std::optional<Test> margin;
     if (dialect_ == Dialect::avrae) {
-      read_avrae_modifiers(scanner_, modifiers_on(term), term.as<Group>() != nullptr);
+      read_avrae_modifiers(scanner_, modifiers_on(term), term.is<Group>());
       if (auto* dice = std::get_if<Dice>(&term.form)) dice->rerolls_extras = false;
     } else {
       margin = read_modifiers(scanner_, term, [&] { return inline_roll(); });

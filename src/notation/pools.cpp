@@ -21,7 +21,7 @@ void require_few_in_turn(std::int64_t count, Span where) {
     refuse(where, fmt::format("this rule is worked out for at most {} dice", most_dice_in_turn));
 }
 
-bool selects_or_values(const Modifier& modifier) { return modifier.as<Selection>() != nullptr || values(modifier); }
+bool selects_or_values(const Modifier& modifier) { return modifier.is<Selection>() || values(modifier); }
 
 /// Rolls dice one at a time, and rolls a repeat again. Rolls that hold the same faces share what follows.
 class UniqueRolls : public std::enable_shared_from_this<UniqueRolls> {
@@ -173,7 +173,7 @@ struct Pipeline {
     dice.change_each([&](const Die& die) {
       return build.given(die, [*this](Outcome face) {
         const bool rerolled = std::ranges::any_of(rest, [&](const Modifier& later) {
-          return later.as<Reroll>() != nullptr && passes(later.as<Reroll>()->tests, {face}, *sides);
+          return later.is<Reroll>() && passes(later.as<Reroll>()->tests, {face}, *sides);
         });
         const Ratio gain = apply(Operator::subtract, worth(from_this_one(), {face}, {face}, *sides),
                                  worth(rest, {face}, {face}, *sides), build.where);
@@ -193,7 +193,7 @@ struct Pipeline {
       return std::make_shared<UniqueRolls>(build, count, repeats, *this)->after({});
     }
     const Die cards = build.graph.hand(count, fresh, build.where);
-    if (!play && std::ranges::all_of(rest, &Modifier::as<Selection>)) {
+    if (!play && std::ranges::all_of(rest, &Modifier::is<Selection>)) {
       return total_at(build, cards, kept_places(rest, count));
     }
     return build.given_roll(cards, [*this](Faces faces) { return (*this)(dice::showing(build, faces)); });
@@ -201,7 +201,7 @@ struct Pipeline {
 
   Die after(const Selection&, Handful dice) {
     const Modifier* first = from_this_one().data();
-    while (!rest.empty() && rest[0].as<Selection>() != nullptr) rest = rest.subspan(1);
+    while (!rest.empty() && rest[0].is<Selection>()) rest = rest.subspan(1);
     return with_kept_dice(build, std::move(dice), selections_among({first, rest.data()}), *this);
   }
 

@@ -105,14 +105,14 @@ std::string with_rules(const std::string& things, bool several, std::span<const 
   bool rerolled = false;
   for (const Modifier& modifier : modifiers) {
     rules += "; " + std::visit([](const auto& rule) { return say(rule); }, modifier.rule);
-    if (rerolled && modifier.as<Explosion>() != nullptr) {
+    if (rerolled && modifier.is<Explosion>()) {
       rules += rerolls_extras ? ", with the same rerolls" : ", with no rerolls";
     }
-    rerolled |= modifier.as<Reroll>() != nullptr;
+    rerolled |= modifier.is<Reroll>();
   }
   if (!ignored.empty()) rules += fmt::format("; {} is ignored", ignored);
-  const bool matches = std::ranges::any_of(modifiers, &Modifier::as<Matches>);
-  const bool selects = std::ranges::any_of(modifiers, &Modifier::as<Selection>);
+  const bool matches = std::ranges::any_of(modifiers, &Modifier::is<Matches>);
+  const bool selects = std::ranges::any_of(modifiers, &Modifier::is<Selection>);
   const std::string_view lead = matches                 ? "the matches among "
                                 : is_a_tally(modifiers) ? "the successes among "
                                 : several && !selects   ? "the sum of "
@@ -124,7 +124,7 @@ std::string with_rules(const std::string& things, bool several, std::span<const 
 std::string enclosed(const Expression& expression) {
   const auto* chain = expression.as<Chain>();
   if (chain != nullptr && chain->links.empty()) return enclosed(chain->operands[0]);
-  const bool compound = chain != nullptr || expression.as<Call>() != nullptr || expression.as<Group>() != nullptr;
+  const bool compound = expression.is<Chain, Call, Group>();
   return compound ? fmt::format("[{}]", reading_of(expression)) : reading_of(expression);
 }
 
@@ -179,8 +179,8 @@ std::string_view say(const Chain::Link& link) {
 std::string say(const Chain& chain) {
   if (!chain.links.empty() && dice::is_comparison(chain.links[0].op)) {
     const Expression& left = chain.operands[0];
-    const bool nested = left.as<Chain>() != nullptr && !left.as<Chain>()->links.empty() &&
-                        dice::is_comparison(left.as<Chain>()->links[0].op);
+    const bool nested =
+        left.is<Chain>() && !left.as<Chain>()->links.empty() && dice::is_comparison(left.as<Chain>()->links[0].op);
     // In a run of comparisons, each compares the 1 or 0 of the one before.
     std::string text = fmt::format("1 if {} {} {}, otherwise 0", nested ? enclosed(left) : reading_of(left),
                                    say(chain.links[0]), enclosed(chain.operands[1]));

@@ -152,15 +152,17 @@ bool adds_dice(const Modifier& modifier) {
 }
 
 bool looks_at_several(const Modifier& modifier) {
-  if (const auto* reroll = modifier.as<Reroll>()) return reroll->cap || goes_by_rank(reroll->tests);
-  if (const auto* explosion = modifier.as<Explosion>()) return explosion->cap || goes_by_rank(explosion->tests);
-  if (const auto* filter = modifier.as<Filter>()) return goes_by_rank(filter->tests);
-  return modifier.as<Clamp>() == nullptr && modifier.as<Count>() == nullptr;
+  return match<bool>(
+      modifier.rule, [](const Reroll& reroll) { return reroll.cap || goes_by_rank(reroll.tests); },
+      [](const Explosion& explosion) { return explosion.cap || goes_by_rank(explosion.tests); },
+      [](const Filter& filter) { return goes_by_rank(filter.tests); },
+      [](AnyOf<Unique, Selection, Matches>) { return true; }, [](AnyOf<Clamp, Count>) { return false; });
 }
 
 bool values(const Modifier& modifier) {
-  const auto* clamp = modifier.as<Clamp>();
-  return clamp != nullptr ? clamp->keeps_face : modifier.as<Count>() != nullptr;
+  return match<bool>(
+      modifier.rule, [](const Clamp& clamp) { return clamp.keeps_face; }, [](const Count&) { return true; },
+      [](AnyOf<Reroll, Explosion, Unique, Selection, Filter, Matches>) { return false; });
 }
 
 Ratio worth(std::span<const Modifier> modifiers, const Ratio& face, Ratio value, const Sides& sides) {
@@ -223,21 +225,27 @@ bool can_show(const Sides& sides, const Staircase& set) {
 void require_an_end(const Dice& dice, const Sides& sides) {
   Staircase standing(1);
   for (const Modifier& modifier : dice.modifiers) {
-    if (const auto* reroll = modifier.as<Reroll>(); reroll != nullptr && !reroll->once && !reroll->cap) {
-      const Staircase stops = complement(passing(reroll->tests, sides));
-      if (!can_show(sides, stops)) {
-        fail(modifier.where, "this roll can never end: every face is rerolled", "to reroll only once, write ro");
-      }
-      if (dice.rerolls_extras) standing = stops;
-    } else if (const auto* explosion = modifier.as<Explosion>(); explosion != nullptr) {
-      if (explosion->once || explosion->cap || goes_by_rank(explosion->tests)) continue;
-      if (!can_show(sides, standing.combined(Operator::greater, passing(explosion->tests, sides)))) {
-        fail(modifier.where, "this roll can never end: every face that can come up explodes",
-             "explode on fewer faces, or only once");
-      }
-    } else if (const auto* unique = modifier.as<Unique>(); unique != nullptr && !can_be_unique(dice, *unique, sides)) {
-      fail(modifier.where, "this roll can never end: there are more dice than faces", "to reroll only once, write uo");
-    }
+    const auto never_ends = [&](const char* why, const char* mend) {
+      fail(modifier.where, fmt::format("this roll can never end: {}", why), mend);
+    };
+    match(
+        modifier.rule,
+        [&](const Reroll& reroll) {
+          if (reroll.once || reroll.cap) return;
+          const Staircase stops = complement(passing(reroll.tests, sides));
+          if (!can_show(sides, stops)) never_ends("every face is rerolled", "to reroll only once, write ro");
+          if (dice.rerolls_extras) standing = stops;
+        },
+        [&](const Explosion& explosion) {
+          if (explosion.once || explosion.cap || goes_by_rank(explosion.tests)) return;
+          if (can_show(sides, standing.combined(Operator::greater, passing(explosion.tests, sides)))) return;
+          never_ends("every face that can come up explodes", "explode on fewer faces, or only once");
+        },
+        [&](const Unique& unique) {
+          if (!can_be_unique(dice, unique, sides))
+            never_ends("there are more dice than faces", "to reroll only once, write uo");
+        },
+        [](AnyOf<Clamp, Selection, Filter, Count, Matches>) {});
   }
 }
 

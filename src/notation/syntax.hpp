@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/match.hpp"
 #include "dice/handful.hpp"
 #include "oddsmith/ratio.hpp"
 
@@ -109,6 +110,10 @@ struct Modifier {
   std::variant<Reroll, Explosion, Clamp, Unique, Selection, Filter, Count, Matches> rule;
   Span where;
 
+  template <class... Rules>
+  [[nodiscard]] bool is() const {
+    return (std::holds_alternative<Rules>(rule) || ...);
+  }
   template <class Rule>
   [[nodiscard]] const Rule* as() const {
     return std::get_if<Rule>(&rule);
@@ -155,6 +160,10 @@ struct Expression {
   std::variant<Ratio, Dice, Group, Chain, Call> form;
   Span where;
 
+  template <class... Forms>
+  [[nodiscard]] bool is() const {
+    return (std::holds_alternative<Forms>(form) || ...);
+  }
   template <class Form>
   [[nodiscard]] const Form* as() const {
     return std::get_if<Form>(&form);

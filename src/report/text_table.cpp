@@ -12,7 +12,7 @@
 
 namespace oddsmith::report {
 
-TextTable::Table(Writer& out, std::vector<Column> columns, bool colour)
+TextTable::TextTable(Writer& out, std::vector<Column> columns, bool colour)
     : out_(out), columns_(std::move(columns)), colour_(colour) {
   columns_[0].gap_before = 0;
   for (const Column& column : columns_) *this << column.heading;

@@ -41,9 +41,9 @@ void Roller::count(const dice::Node& die, std::size_t trials, const Sink& sink) 
   constexpr int deepest_count = 200;
   if (trials >= fewest_in_a_round / 8 && count_depth_ < deepest_count) {
     const Swap deeper(count_depth_, count_depth_ + 1);
-    if (die.as<dice::Expansion>()) return count_expansion(die, trials, sink);
-    if (die.as<dice::Filter>()) return count_filter(die, trials, sink);
-    if (die.as<dice::Choose>()) return count(sampler_.chosen(die), trials, sink);
+    if (die.is<dice::Expansion>()) return count_expansion(die, trials, sink);
+    if (die.is<dice::Filter>()) return count_filter(die, trials, sink);
+    if (die.is<dice::Choose>()) return count(sampler_.chosen(die), trials, sink);
     // A function of one die is best applied to the counts, where that die branches or the function may spread it out.
     const auto through = [&](const dice::Die& inner, auto function) {
       count(*inner, trials, [&](Outcome outcome, std::uint64_t times) { sink(function(outcome), times); });

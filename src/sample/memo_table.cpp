@@ -19,8 +19,8 @@ using Numbers = boost::container::small_vector<Outcome, 32>;
 
 }  // namespace
 
-MemoTable::Table(std::span<const dice::Argument> arguments, std::shared_ptr<Body> body, bool highest_first,
-                 Budget& budget)
+MemoTable::MemoTable(std::span<const dice::Argument> arguments, std::shared_ptr<Body> body, bool highest_first,
+                     Budget& budget)
     : body_(std::move(body)),
       highest_first_(highest_first),
       lengths_(lengths_of(arguments)),

@@ -25,25 +25,27 @@ Column Roller::lend(const dice::Node& die, std::size_t trials) {
   budget_.spend(20 + trials / 8);
   if (budget_.needs_stack()) return budget_.with_stack([&] { return lend(die, trials); });
   if (die.shortcut() != nullptr && die.shortcut()->rolls()) return roll_shortcut(*die.shortcut(), trials);
-  if (die.as<dice::State>() || die.as<dice::Steps>() || (counting_steps_ && die.may_hold_states())) {
-    return roll_one_by_one(die, trials);
-  }
+  if (counting_steps_ && die.may_hold_states()) return roll_one_by_one(die, trials);
   return lend_by_kind(die, trials);
 }
 
 Column Roller::lend_by_kind(const dice::Node& die, std::size_t trials) {
-  if (const auto* range = die.as<dice::Range>()) return tray_.roll({range->low, range->high}, trials);
-  if (die.as<dice::Pool>()) return roll_total(die, trials);
-  if (die.as<dice::Keep>()) return roll_keep(die, trials);
-  if (die.as<dice::Filter>()) return roll_filter(die, trials);
-  if (die.as<dice::Expansion>()) return roll_expansion(die, trials);
-  if (die.as<dice::Choose>()) return lend(sampler_.chosen(die), trials);
-  if (const auto* binary = die.as<dice::Binary>()) return lend_binary(*binary, trials, die.where);
-  if (const auto* lookup = die.as<dice::Lookup>()) return looked_up(lend(*lookup->die, trials), lookup->table);
-  if (const auto* map = die.as<dice::Map>()) return roll_map(*map, trials, die.where);
-  if (const auto* repeat = die.as<dice::Repeat>()) return roll_repeat(*repeat, trials, die.where);
-  if (const auto* explode = die.as<dice::Explode>()) return roll_explosion(*explode, trials, die.where);
-  return lend_faces(die, [&](Extent places) { return tray_.roll(places, trials); });
+  return match<Column>(
+      die.recipe, [&](const dice::Range& range) { return tray_.roll({range.low, range.high}, trials); },
+      [&](AnyOf<dice::Empty, dice::Faces, dice::Mixture>) {
+        return lend_faces(die, [&](Extent places) { return tray_.roll(places, trials); });
+      },
+      [&](const dice::Pool&) { return roll_total(die, trials); },
+      [&](const dice::Keep&) { return roll_keep(die, trials); },
+      [&](const dice::Repeat& repeat) { return roll_repeat(repeat, trials, die.where); },
+      [&](const dice::Binary& binary) { return lend_binary(binary, trials, die.where); },
+      [&](const dice::Lookup& lookup) { return looked_up(lend(*lookup.die, trials), lookup.table); },
+      [&](const dice::Map& map) { return roll_map(map, trials, die.where); },
+      [&](const dice::Filter&) { return roll_filter(die, trials); },
+      [&](const dice::Explode& explode) { return roll_explosion(explode, trials, die.where); },
+      [&](const dice::Choose&) { return lend(sampler_.chosen(die), trials); },
+      [&](const dice::Expansion&) { return roll_expansion(die, trials); },
+      [&](AnyOf<dice::State, dice::Steps>) { return roll_one_by_one(die, trials); });
 }
 
 /// `draw` picks among the numbered faces of a Range, a Faces or a Mixture, and this gives what those show.

@@ -20,24 +20,30 @@ Facts facts_of(const dice::Node& node, const Known& known) {
   const auto of = [&](const dice::Die& die) { return known.at(die.get()); };
   const double width = static_cast<double>(node.bounds.high) - static_cast<double>(node.bounds.low);
   Facts facts{node.depth == 0 ? 1.0 : 0.0, width};
-  if (const auto* pool = node.as<dice::Pool>()) {
-    double squares = 0;
-    for (const auto& group : pool->groups) {
-      facts.dice += group.count * of(group.die).dice;
-      squares += group.count * std::pow(of(group.die).spread, 2);
-    }
-    facts.spread = std::min(width, std::sqrt(squares));
-  } else if (const auto* choice = node.as<dice::Choose>()) {
-    facts.dice = std::min(of(choice->first).dice, of(choice->second).dice);
-  } else if (const auto* repeat = node.as<dice::Repeat>()) {
-    facts.dice = of(repeat->count).dice + std::max<double>(repeat->count->bounds.low, 0) * of(repeat->die).dice;
-  } else {
+  const auto add_operands = [&] {
     dice::for_each_operand(node.recipe, [&](const dice::Die& operand) { facts.dice += of(operand).dice; });
-  }
-  const auto* binary = node.as<dice::Binary>();
-  if (binary != nullptr && (binary->op == dice::Operator::add || binary->op == dice::Operator::subtract)) {
-    facts.spread = std::min(width, std::hypot(of(binary->left).spread, of(binary->right).spread));
-  }
+  };
+  match(
+      node.recipe,
+      [&](const dice::Pool& pool) {
+        double squares = 0;
+        for (const auto& group : pool.groups) {
+          facts.dice += group.count * of(group.die).dice;
+          squares += group.count * std::pow(of(group.die).spread, 2);
+        }
+        facts.spread = std::min(width, std::sqrt(squares));
+      },
+      [&](const dice::Choose& choice) { facts.dice = std::min(of(choice.first).dice, of(choice.second).dice); },
+      [&](const dice::Repeat& it) {
+        facts.dice = of(it.count).dice + std::max<double>(it.count->bounds.low, 0) * of(it.die).dice;
+      },
+      [&](const dice::Binary& binary) {
+        add_operands();
+        if (binary.op != dice::Operator::add && binary.op != dice::Operator::subtract) return;
+        facts.spread = std::min(width, std::hypot(of(binary.left).spread, of(binary.right).spread));
+      },
+      [&](AnyOf<dice::Empty, dice::Range, dice::Faces, dice::Keep, dice::Lookup, dice::Map, dice::Filter, dice::Explode,
+                dice::State, dice::Steps, dice::Expansion, dice::Mixture>) { add_operands(); });
   facts.dice = std::min(facts.dice, 1e200);
   return facts;
 }

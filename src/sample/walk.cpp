@@ -50,38 +50,44 @@ class Roller::Walk {
     bool has_left;
   };
 
-  // These two return the node to enter next, or null once `value_` is set.
+  // These return the node to enter next, or null once `value_` is set.
 
   [[gnu::always_inline]] const dice::Node* enter(const dice::Node& die) {
     if (!die.may_hold_states()) return give(die.constant() ? die.bounds.low : *roller_.from_stock(die, 1));
-    if (const auto* state = die.as<dice::State>()) {
-      if (state->shortcut && state->shortcut->rolls()) return give(*roller_.from_stock(die, 1));
-      if (++states_ > longest_trial) {
-        dice::Unending fault(
-            dice::Unending::Cause::never_ends, state->function, die.where,
-            fmt::format("a trial has made {} calls here, and may never end", format_count(longest_trial)),
-            "check that the recursion has a case that ends it, and that every roll can lead there");
-        fault.kind = Error::Kind::limit;
-        throw dice::Unending(fault);
-      }
-      ++roller_.steps_;
-      roller_.budget_.spend(20);
-      return state->call->unfold().get();
+    const auto roll_whole = [&] { return give(roller_.lend_by_kind(die, 1)[0]); };
+    return match<const dice::Node*>(
+        die.recipe, [&](const dice::State& state) { return enter_state(die, state); },
+        [&](const dice::Expansion& call) { return take_branch(call, die.where); },
+        [&](const dice::Binary& binary) { return wait(die, binary.left); },
+        [&](const dice::Map& map) { return wait(die, map.left); },
+        [&](const dice::Lookup& lookup) { return wait(die, lookup.die); },
+        [&](const dice::Filter& filter) { return wait(die, filter.die); },
+        [&](const dice::Pool& pool) { return die.size == 1 ? pool.groups[0].die.get() : roll_whole(); },
+        [&](const dice::Choose&) { return &roller_.sampler_.chosen(die); },
+        [&](const dice::Steps& steps) {
+          const Swap counting(roller_.counting_steps_, true);
+          const std::int64_t before = roller_.steps_;
+          roller_.lend(*steps.die, 1);
+          return give(roller_.steps_ - before);
+        },
+        [&](AnyOf<dice::Empty, dice::Range, dice::Faces, dice::Keep, dice::Repeat, dice::Explode, dice::Mixture>) {
+          return roll_whole();
+        });
+  }
+
+  const dice::Node* enter_state(const dice::Node& die, const dice::State& state) {
+    if (state.shortcut && state.shortcut->rolls()) return give(*roller_.from_stock(die, 1));
+    if (++states_ > longest_trial) {
+      dice::Unending fault(
+          dice::Unending::Cause::never_ends, state.function, die.where,
+          fmt::format("a trial has made {} calls here, and may never end", format_count(longest_trial)),
+          "check that the recursion has a case that ends it, and that every roll can lead there");
+      fault.kind = Error::Kind::limit;
+      throw dice::Unending(fault);
     }
-    if (const auto* call = die.as<dice::Expansion>()) return take_branch(*call, die.where);
-    if (const auto* binary = die.as<dice::Binary>()) return wait(die, binary->left);
-    if (const auto* map = die.as<dice::Map>()) return wait(die, map->left);
-    if (const auto* lookup = die.as<dice::Lookup>()) return wait(die, lookup->die);
-    if (const auto* filter = die.as<dice::Filter>()) return wait(die, filter->die);
-    if (const auto* pool = die.as<dice::Pool>(); pool && die.size == 1) return pool->groups[0].die.get();
-    if (die.as<dice::Choose>()) return &roller_.sampler_.chosen(die);
-    if (const auto* steps = die.as<dice::Steps>()) {
-      const Swap counting(roller_.counting_steps_, true);
-      const std::int64_t before = roller_.steps_;
-      roller_.lend(*steps->die, 1);
-      return give(roller_.steps_ - before);
-    }
-    return give(roller_.lend_by_kind(die, 1)[0]);
+    ++roller_.steps_;
+    roller_.budget_.spend(20);
+    return state.call->unfold().get();
   }
 
   const dice::Node* resume(Waiting& last) {

@@ -168,7 +168,7 @@ template <class W>
 double Chain<W>::mean_steps() const {
   Real steps;
   for (const auto& [vertex, visits] : visits_) {
-    if (vertices_[vertex].node->template as<dice::State>() != nullptr) steps += rounded(visits);
+    if (vertices_[vertex].node->template is<dice::State>()) steps += rounded(visits);
   }
   return steps.value();
 }

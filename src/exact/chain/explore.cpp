@@ -36,9 +36,9 @@ const Die* plus_zero(const dice::Node& node) {
 }  // namespace
 
 bool starts_chain(const dice::Node& node) {
-  return node.as<dice::State>() != nullptr || node.as<dice::Steps>() != nullptr || as_branching(node) != nullptr ||
+  return node.is<dice::State, dice::Steps>() || as_branching(node) != nullptr ||
          as_open_map(node, Law::additive) != nullptr ||
-         (node.open && node.as<dice::Choose>() != nullptr && node.as<dice::Choose>()->is_plain());
+         (node.open && node.is<dice::Choose>() && node.as<dice::Choose>()->is_plain());
 }
 
 template <class W>
@@ -123,7 +123,7 @@ class Chain<W>::Explorer {
   }
 
   Vertex vertex_of(const Die& node) {
-    if (node->as<dice::Expansion>() != nullptr) return vertex_of(parts_.stand_in(node));
+    if (node->is<dice::Expansion>()) return vertex_of(parts_.stand_in(node));
     if (const Die* same = plus_zero(*node)) return vertex_of(*same);
     const auto [entry, is_new] = vertices_.try_emplace(node.get(), chain_.vertices_.size());
     if (is_new) {

@@ -20,6 +20,10 @@
 
 namespace oddsmith::exact {
 
+/// The kinds of node that are finite, or start a chain, or have a stand-in.
+using SolvedElsewhere =
+    AnyOf<dice::Empty, dice::Range, dice::Faces, dice::Map, dice::Choose, dice::State, dice::Steps, dice::Expansion>;
+
 /// A die seen through a window.
 template <class W>
 struct Part {

@@ -103,7 +103,7 @@ auto Iteration::estimate(const dice::Die& die) -> Estimate {
   engine_.budget().spend(100);
   if (!die->endless) return {die, Real(1), {}};
   if (const auto found = lasting_.find(die.get()); found != lasting_.end()) return found->second;
-  if (die->as<dice::State>() != nullptr) {
+  if (die->is<dice::State>()) {
     states_.push_back(die);
     return lasting_[die.get()];
   }
@@ -122,23 +122,25 @@ auto Iteration::estimate(const dice::Die& die) -> Estimate {
 
 auto Iteration::work_out(const dice::Die& die) -> Estimate {
   const Span where = die->where;
-  if (const auto* mixture = die->as<dice::Mixture>()) {
-    Blend blend(engine_);
-    for (std::size_t i = 0; i < mixture->parts.size(); ++i) {
-      blend.add(Solution<Real>::of(*die)->shares[i], estimate(mixture->parts[i]));
-    }
-    return pruned(blend.take(where), where);
-  }
-  if (const auto* repeat = die->as<dice::Repeat>()) return of_repeat(*repeat, where);
-  if (const auto* call = die->as<dice::Expansion>()) return of_call(*call, where);
-  if (const auto* binary = die->as<dice::Binary>(); binary != nullptr && is_absorbed_by_zero(binary->op)) {
-    return of_product(*binary, where);
-  }
-  if (die->as<dice::Filter>() || die->as<dice::Explode>() || die->as<dice::Choose>() || die->as<dice::Steps>()) {
-    refuse(where, "this cannot be solved within a recursion that is more than a chain",
-           "give each recursive call back as the result, or add to it");
-  }
-  return of_operands(die);
+  return match<Estimate>(
+      die->recipe,
+      [&](const dice::Mixture& mixture) {
+        Blend blend(engine_);
+        for (std::size_t i = 0; i < mixture.parts.size(); ++i) {
+          blend.add(Solution<Real>::of(*die)->shares[i], estimate(mixture.parts[i]));
+        }
+        return pruned(blend.take(where), where);
+      },
+      [&](const dice::Repeat& repeat) { return of_repeat(repeat, where); },
+      [&](const dice::Expansion& call) { return of_call(call, where); },
+      [&](const dice::Binary& it) { return is_absorbed_by_zero(it.op) ? of_product(it, where) : of_operands(die); },
+      [&](AnyOf<dice::Empty, dice::Range, dice::Faces, dice::Pool, dice::Keep, dice::Lookup, dice::Map, dice::State>) {
+        return of_operands(die);
+      },
+      [&](AnyOf<dice::Filter, dice::Explode, dice::Choose, dice::Steps>) -> Estimate {
+        refuse(where, "this cannot be solved within a recursion that is more than a chain",
+               "give each recursive call back as the result, or add to it");
+      });
 }
 
 /// Makes `all` known only if `times` rolls of `one` are known too.
@@ -158,7 +160,7 @@ auto Iteration::of_operands(const dice::Die& die) -> Estimate {
   }
   if (all.known.is_zero()) return {};
   all.die = graph_.rebuilt(die, [&](const dice::Die& operand) { return estimate(operand).die; });
-  return die->as<dice::Pool>() != nullptr ? all : pruned(all, die->where);
+  return die->is<dice::Pool>() ? all : pruned(all, die->where);
 }
 
 /// A 0 on the left needs nothing of the right.

@@ -62,21 +62,24 @@ class FiniteMoments {
   }
 
   std::optional<Moments> derived(const dice::Die& die) {
-    if (const auto* range = die->as<dice::Range>()) {
-      const mpq_class sides = mpq_class(to_gmp(range->high)) - to_gmp(range->low) + 1;
-      return Moments{mpq_class((sides - 1) / 2 + to_gmp(range->low)), mpq_class((sides * sides - 1) / 12)};
-    }
-    if (const auto* binary = die->as<dice::Binary>()) {
-      return binary_moments(*binary, [&](const dice::Die& side) { return of(side); });
-    }
-    if (const auto* rolls = die->as<dice::Repeat>(); rolls != nullptr && rolls->count->bounds.low >= 0) {
-      return repeated(of(rolls->count), of(rolls->die));
-    }
-    const auto* pool = die->as<dice::Pool>();
-    if (pool == nullptr) return std::nullopt;
-    Moments total = fixed(0);
-    for (const auto& group : pool->groups) total = sum(total, of_group(group));
-    return total;
+    using Found = std::optional<Moments>;
+    return match<Found>(
+        die->recipe,
+        [](const dice::Range& range) {
+          const mpq_class sides = mpq_class(to_gmp(range.high)) - to_gmp(range.low) + 1;
+          return Moments{mpq_class((sides - 1) / 2 + to_gmp(range.low)), mpq_class((sides * sides - 1) / 12)};
+        },
+        [&](const dice::Binary& it) { return binary_moments(it, [&](const dice::Die& side) { return of(side); }); },
+        [&](const dice::Repeat& it) {
+          return it.count->bounds.low >= 0 ? repeated(of(it.count), of(it.die)) : Found();
+        },
+        [&](const dice::Pool& pool) {
+          Moments total = fixed(0);
+          for (const auto& group : pool.groups) total = sum(total, of_group(group));
+          return total;
+        },
+        [](AnyOf<dice::Empty, dice::Faces, dice::Keep, dice::Lookup, dice::Map, dice::Filter, dice::Explode,
+                 dice::Choose, dice::State, dice::Steps, dice::Expansion, dice::Mixture>) { return std::nullopt; });
   }
 
   Moments of_group(const dice::Pool::Group& group) {
@@ -130,33 +133,40 @@ std::optional<Moments> Endless<W>::derive_moments(const Die& die) {
   }
   if (Chain<W>* play = chain(die)) return play->moments(*this);
   if (const Die other = stand_in(die)) return moments(other);
-  if (const auto* binary = die->as<dice::Binary>()) {
-    return binary_moments(*binary, [&](const Die& side) { return moments(side); });
-  } else if (const auto* pool = die->as<dice::Pool>()) {
-    Moments total = fixed(0);
-    for (const auto& group : pool->groups) {
-      total = sum(total, group.die->endless ? repeated(fixed(group.count), moments(group.die))
-                                            : moments(die_of(group, die->where)));
-    }
-    return total;
-  } else if (const auto* rolls = die->as<dice::Repeat>(); rolls != nullptr && reach(rolls->count).low >= 0) {
-    return repeated(moments(rolls->count), moments(rolls->die));
-  } else if (const auto* explode = die->as<dice::Explode>(); explode != nullptr && reach(explode->die).closed()) {
-    if (explode->depth != dice::Explode::endless) return std::nullopt;
-    const Burst<W> burst = burst_of(*explode, die->where);
-    if (burst.going.empty()) return moments_of(burst.stopping);
-    const mpq_class odds = to_fraction(burst.going.total) / to_fraction(burst.stopping.total);
-    const Moments explosions{odds, odds * (1 + odds), true};
-    return sum(repeated(explosions, moments_of(burst.going)), moments_of(burst.stopping));
-  } else if (const auto* mixture = die->as<dice::Mixture>(); mixture != nullptr && !mixture->cut_short) {
-    Blend blend;
-    for (std::size_t i = 0; i < mixture->parts.size(); ++i) {
-      const W& share = Solution<W>::of(*die)->shares[i];
-      blend.add(to_fraction(share), moments(mixture->parts[i]));
-    }
-    return blend.result();
-  }
-  return std::nullopt;
+  using Found = std::optional<Moments>;
+  return match<Found>(
+      die->recipe,
+      [&](const dice::Binary& it) { return binary_moments(it, [&](const Die& side) { return moments(side); }); },
+      [&](const dice::Pool& pool) {
+        Moments total = fixed(0);
+        for (const auto& group : pool.groups) {
+          total = sum(total, group.die->endless ? repeated(fixed(group.count), moments(group.die))
+                                                : moments(die_of(group, die->where)));
+        }
+        return total;
+      },
+      [&](const dice::Repeat& it) {
+        return reach(it.count).low >= 0 ? repeated(moments(it.count), moments(it.die)) : Found();
+      },
+      [&](const dice::Explode& explode) -> Found {
+        if (!reach(explode.die).closed() || explode.depth != dice::Explode::endless) return std::nullopt;
+        const Burst<W> burst = burst_of(explode, die->where);
+        if (burst.going.empty()) return moments_of(burst.stopping);
+        const mpq_class odds = to_fraction(burst.going.total) / to_fraction(burst.stopping.total);
+        const Moments explosions{odds, odds * (1 + odds), true};
+        return sum(repeated(explosions, moments_of(burst.going)), moments_of(burst.stopping));
+      },
+      [&](const dice::Mixture& mixture) -> Found {
+        if (mixture.cut_short) return std::nullopt;
+        Blend blend;
+        for (std::size_t i = 0; i < mixture.parts.size(); ++i) {
+          const W& share = Solution<W>::of(*die)->shares[i];
+          blend.add(to_fraction(share), moments(mixture.parts[i]));
+        }
+        return blend.result();
+      },
+      [](AnyOf<dice::Keep, dice::Lookup, dice::Filter>) { return std::nullopt; },
+      [](SolvedElsewhere) { return std::nullopt; });
 }
 
 template <class W>

@@ -61,19 +61,19 @@ template <class W>
 Part<W> Endless<W>::work_out(const Die& die, const Window& window) {
   if (Chain<W>* play = chain(die)) return play->part(window, tolerance_, *this);
   if (const Die other = stand_in(die)) return part(other, window);
-  if (const auto* lookup = die->as<dice::Lookup>()) {
-    const Part<W> rolled = part(lookup->die, span_of(lookup->table));
-    return finished(look_up(*rolled.table, lookup->table, budget_), window, rolled.error);
-  }
-  return std::visit(
-      [&](const auto& kind) {
-        if constexpr (requires { this->part_of(kind, window, die->where); }) {
-          return part_of(kind, window, die->where);
-        } else {
-          return mixture_part(die, window);  // `find_reach` has turned down all other kinds.
-        }
+  return match<Part<W>>(
+      die->recipe, [&](const dice::Pool& it) { return part_of(it, window, die->where); },
+      [&](const dice::Keep& it) { return part_of(it, window, die->where); },
+      [&](const dice::Repeat& it) { return part_of(it, window, die->where); },
+      [&](const dice::Binary& it) { return part_of(it, window, die->where); },
+      [&](const dice::Filter& it) { return part_of(it, window, die->where); },
+      [&](const dice::Explode& it) { return part_of(it, window, die->where); },
+      [&](const dice::Lookup& lookup) {
+        const Part<W> rolled = part(lookup.die, span_of(lookup.table));
+        return finished(look_up(*rolled.table, lookup.table, budget_), window, rolled.error);
       },
-      die->recipe);
+      [&](const dice::Mixture&) { return mixture_part(die, window); },
+      [](SolvedElsewhere) -> Part<W> { throw std::logic_error("a die with no reach was listed"); });
 }
 
 template <class W>
@@ -106,7 +106,7 @@ Part<W> Endless<W>::part_of(const dice::Pool& pool, const Window& window, Span w
 
 template <class W>
 Part<W> Endless<W>::part_of(const dice::Keep& kept, const Window& window, Span where) {
-  const auto& groups = kept.pool->as<dice::Pool>()->groups;
+  const auto& groups = kept.groups();
   Window each = Window::none();
   for (const auto& group : groups) each = each.hull(reach(group.die));
   Window others{0, 0};

@@ -66,47 +66,48 @@ template <class W>
 Window Endless<W>::find_reach(const Die& die) {
   if (const Chain<W>* play = chain(die)) return play->reach();
   if (const Die other = stand_in(die)) return reach(other);
-  if (const auto* binary = die->as<dice::Binary>()) return reach_of(*binary);
-  if (const auto* rolls = die->as<dice::Repeat>()) return reach(rolls->count) * reach(rolls->die);
-  if (const auto* pool = die->as<dice::Pool>()) {
-    Window sum{0, 0};
-    for (const auto& group : pool->groups) sum = sum + reach(group.die) * group.count;
-    return sum;
-  }
-  if (const auto* keep = die->as<dice::Keep>()) {
-    Window each = Window::none();
-    for (const auto& group : keep->pool->as<dice::Pool>()->groups) each = each.hull(reach(group.die));
-    Window sum{0, 0};
-    for (const auto& run : keep->runs) sum = sum + each * run.count * run.times;
-    return sum;
-  }
-  if (const auto* lookup = die->as<dice::Lookup>()) {
-    const Window domain = reach(lookup->die);
-    const dice::Bounds image = lookup->table.image({outcome_at(domain.low), outcome_at(domain.high)});
-    return {static_cast<Edge>(image.low), static_cast<Edge>(image.high)};
-  }
-  if (const auto* filter = die->as<dice::Filter>()) {
-    const auto steps = filter->accepted.steps();
-    const Window accepted =
-        reach(filter->die)
-            .within({steps.size() > 1 && steps.front().value == 0 ? steps[1].from : -infinity,
-                     steps.size() > 1 && steps.back().value == 0 ? steps.back().from - 1 : infinity});
-    if (accepted.low > accepted.high) fail_all_rerolled(die->where);
-    return accepted;
-  }
-  if (const auto* explode = die->as<dice::Explode>()) {
-    const Window one = reach(explode->die);
-    if (explode->depth != dice::Explode::endless) return one + one * Window{0, static_cast<Edge>(explode->depth)};
-    const Burst<W> burst = burst_of(*explode, die->where);
-    const Window last = one.closed() ? Window::of(burst.stopping) : one;
-    return burst.going.empty() ? last : last + Window::of(burst.going) * Window{0, infinity};
-  }
-  if (const auto* mixture = die->as<dice::Mixture>()) {
-    Window all = Window::none();
-    for (const Die& each : mixture->parts) all = all.hull(reach(each));
-    return all;
-  }
-  fail(die->where, "this cannot be solved with endless dice");
+  return match<Window>(
+      die->recipe, [&](const dice::Binary& binary) { return reach_of(binary); },
+      [&](const dice::Repeat& rolls) { return reach(rolls.count) * reach(rolls.die); },
+      [&](const dice::Pool& pool) {
+        Window sum{0, 0};
+        for (const auto& group : pool.groups) sum = sum + reach(group.die) * group.count;
+        return sum;
+      },
+      [&](const dice::Keep& keep) {
+        Window each = Window::none();
+        for (const auto& group : keep.groups()) each = each.hull(reach(group.die));
+        Window sum{0, 0};
+        for (const auto& run : keep.runs) sum = sum + each * run.count * run.times;
+        return sum;
+      },
+      [&](const dice::Lookup& lookup) {
+        const Window domain = reach(lookup.die);
+        const dice::Bounds image = lookup.table.image({outcome_at(domain.low), outcome_at(domain.high)});
+        return Window{static_cast<Edge>(image.low), static_cast<Edge>(image.high)};
+      },
+      [&](const dice::Filter& filter) {
+        const auto steps = filter.accepted.steps();
+        const Window accepted =
+            reach(filter.die)
+                .within({steps.size() > 1 && steps.front().value == 0 ? steps[1].from : -infinity,
+                         steps.size() > 1 && steps.back().value == 0 ? steps.back().from - 1 : infinity});
+        if (accepted.low > accepted.high) fail_all_rerolled(die->where);
+        return accepted;
+      },
+      [&](const dice::Explode& explode) {
+        const Window one = reach(explode.die);
+        if (explode.depth != dice::Explode::endless) return one + one * Window{0, static_cast<Edge>(explode.depth)};
+        const Burst<W> burst = burst_of(explode, die->where);
+        const Window last = one.closed() ? Window::of(burst.stopping) : one;
+        return burst.going.empty() ? last : last + Window::of(burst.going) * Window{0, infinity};
+      },
+      [&](const dice::Mixture& mixture) {
+        Window all = Window::none();
+        for (const Die& each : mixture.parts) all = all.hull(reach(each));
+        return all;
+      },
+      [&](SolvedElsewhere) -> Window { fail(die->where, "this cannot be solved with endless dice"); });
 }
 
 template <class W>
@@ -163,12 +164,12 @@ void Endless<W>::solve_recursion(const Die& die) {
 
 template <class W>
 auto Endless<W>::stand_in(const Die& die) -> Die {
-  if (!die->endless && die->as<dice::Expansion>() == nullptr) return {};
+  if (!die->endless && !die->is<dice::Expansion>()) return {};
   Die& known = notes(die).stand_in;
   if (known) return known;
   if (const auto* call = die->as<dice::Expansion>()) known = engine_.run(*call, die->where);
   if (const auto* map = die->as<dice::Map>()) known = blaming(die->where, [&] { return mapped(*map, die->where); });
-  if (die->as<dice::Choose>() != nullptr && !starts_chain(*die)) known = engine_.chosen(die);
+  if (die->is<dice::Choose>() && !starts_chain(*die)) known = engine_.chosen(die);
   return known;
 }
 

@@ -44,42 +44,46 @@ double Endless<W>::order_of(const Die& die) {
     return order_of(operand) + static_cast<double>(std::max<Edge>(0, reach(operand).low - low));
   };
 
-  if (const auto* explode = die->as<dice::Explode>(); explode != nullptr && reach(explode->die).closed()) {
-    const Burst<W> burst = burst_of(*explode, die->where);
-    return std::max(1.0 * burst.going.high(), burst.stopping.width() + 1.0);
-  }
-  if (const auto* pool = die->as<dice::Pool>()) {
-    double order = 0;
-    for (const auto& group : pool->groups) order += group.count * order_of(group.die);
-    return order;
-  }
-  if (const auto* keep = die->as<dice::Keep>(); keep != nullptr && keep->runs.size() == 1) {
-    if (keep->runs[0].count > 1 || keep->runs[0].times > 1) return no_order;
-    double order = 1;  // The chance that a place beats an outcome is a polynomial in those of the dice.
-    for (const auto& group : keep->pool->as<dice::Pool>()->groups)
-      order *= monomials(group.count, from(all.low, group.die));
-    return order;
-  }
-  if (const auto* filter = die->as<dice::Filter>()) {
-    return order_of(filter->die) +
-           static_cast<double>(std::max<Edge>(0, filter->accepted.steps().back().from - all.low));
-  }
-  if (const auto* mixture = die->as<dice::Mixture>()) {
-    double order = 0;
-    for (const Die& each : mixture->parts) order += from(all.low, each);
-    return order;
-  }
-  const auto* binary = die->as<dice::Binary>();
-  if (binary == nullptr) return no_order;
-  const auto& [op, left, right] = *binary;
-  if (op == Operator::add || op == Operator::subtract) return order_of(left) + order_of(right);
-  if (op == Operator::minimum || op == Operator::maximum) return (from(all.low, left) + 1) * (from(all.low, right) + 1);
-  if (op == Operator::multiply && (left->constant() || right->constant())) {
-    const Die& factor = left->constant() ? left : right;
-    return factor->bounds.low * order_of(left->constant() ? right : left);
-  }
-  if (op == Operator::divide && right->constant() && reach(left).low >= 0) return order_of(left) + 1;
-  return no_order;
+  return match<double>(
+      die->recipe,
+      [&](const dice::Explode& explode) {
+        if (!reach(explode.die).closed()) return no_order;
+        const Burst<W> burst = burst_of(explode, die->where);
+        return std::max(1.0 * burst.going.high(), burst.stopping.width() + 1.0);
+      },
+      [&](const dice::Pool& pool) {
+        double order = 0;
+        for (const auto& group : pool.groups) order += group.count * order_of(group.die);
+        return order;
+      },
+      [&](const dice::Keep& keep) {
+        if (keep.runs.size() > 1 || keep.runs[0].count > 1 || keep.runs[0].times > 1) return no_order;
+        double order = 1;  // The chance that a place beats an outcome is a polynomial in those of the dice.
+        for (const auto& group : keep.groups()) order *= monomials(group.count, from(all.low, group.die));
+        return order;
+      },
+      [&](const dice::Filter& filter) {
+        return order_of(filter.die) +
+               static_cast<double>(std::max<Edge>(0, filter.accepted.steps().back().from - all.low));
+      },
+      [&](const dice::Mixture& mixture) {
+        double order = 0;
+        for (const Die& each : mixture.parts) order += from(all.low, each);
+        return order;
+      },
+      [&](const dice::Binary& binary) -> double {
+        const auto& [op, left, right] = binary;
+        if (op == Operator::add || op == Operator::subtract) return order_of(left) + order_of(right);
+        if (op == Operator::minimum || op == Operator::maximum)
+          return (from(all.low, left) + 1) * (from(all.low, right) + 1);
+        if (op == Operator::multiply && (left->constant() || right->constant())) {
+          const Die& factor = left->constant() ? left : right;
+          return factor->bounds.low * order_of(left->constant() ? right : left);
+        }
+        if (op == Operator::divide && right->constant() && reach(left).low >= 0) return order_of(left) + 1;
+        return no_order;
+      },
+      [](AnyOf<dice::Repeat, dice::Lookup>) { return no_order; }, [](SolvedElsewhere) { return no_order; });
 }
 
 template <class W>
@@ -107,7 +111,7 @@ std::optional<Moments> Endless<W>::series_moments(const Die& die) {
 template <class W>
 std::optional<Moments> Endless<W>::kept_moments(const dice::Keep& keep, Span where) {
   if constexpr (is_exact<W>) {
-    const auto& groups = keep.pool->as<dice::Pool>()->groups;
+    const auto& groups = keep.groups();
     const auto* explode = groups[0].die->as<dice::Explode>();
     if (groups.size() > 1 || groups[0].count > most_kept_from || explode == nullptr || !reach(explode->die).closed()) {
       return std::nullopt;

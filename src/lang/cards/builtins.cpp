@@ -108,7 +108,7 @@ bool add_to_deal(const CardCall& call, const Value& given, Deal& deal) {
       give(card(die->bounds.low), count);
       continue;
     }
-    const bool is_deck = die->as<dice::Faces>() != nullptr || die->as<dice::Range>() != nullptr;
+    const bool is_deck = die->is<dice::Faces>() || die->is<dice::Range>();
     if (!is_deck || deal.count != 0 || (count > 1 && !dealt)) return false;
     const dice::Faces faces = Operations::faces_of(die);
     if (std::reduce(faces.copies.begin(), faces.copies.end()) > Deal::largest_deck) return false;
