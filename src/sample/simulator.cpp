@@ -20,6 +20,8 @@ constexpr std::chrono::microseconds worth_a_thread(1000);
 constexpr std::chrono::milliseconds time_between_polls(20);
 // A thread takes about this much work at a time, so that threads seldom meet at the lock.
 constexpr std::chrono::microseconds time_for_a_turn(200);
+// The helpers' models may take the memory limit divided by this.
+constexpr std::size_t share_for_copies = 16;
 
 /// The trials of one run that have yet to be taken.
 class Queue {
@@ -95,13 +97,21 @@ struct Simulator::State {
       : front_ends(std::move(fronts)), seed(seed), budget(budget), settings(settings) {}
 
   void start_helpers(Queue& queue, std::vector<std::future<void>>& running) {
-    while (helpers.size() + 1 < budget.threads()) helpers.push_back(std::make_unique<Helper>(budget));
+    // Each helper builds the models again, so large ones get few helpers.
+    const std::size_t most = budget.limits().bytes / share_for_copies / std::max<std::size_t>(own.model_bytes(), 1);
+    while (helpers.size() < std::min<std::size_t>(budget.threads() - 1, most)) {
+      helpers.push_back(std::make_unique<Helper>(budget));
+      own.expect_models(own.model_bytes());
+    }
     // A helper that the system cannot start is deferred, and so never runs.
     for (const auto& helper : helpers) {
       running.push_back(std::async(std::launch::async | std::launch::deferred, [this, &queue, &self = *helper] {
         try {
           on_full_stack(self.budget, [&] {
-            if (!self.worker) self.worker = std::make_unique<Worker>(front_ends, seed, self.budget, settings);
+            if (!self.worker) {
+              self.worker = std::make_unique<Worker>(front_ends, seed, self.budget, settings);
+              self.worker->expect_models((helpers.size() - 1) * own.model_bytes());
+            }
             work(*self.worker, queue, [&](std::uint64_t) { self.budget.spend(10'000); });
           });
         } catch (...) {

@@ -31,7 +31,9 @@ void at_die(const Source& source, const dice::Die& die, Work work) {
 
 Worker::Worker(std::span<const FrontEnd> front_ends, const Seed& seed, Budget& budget, Settings settings)
     : front_ends_(front_ends), budget_(budget), settings_(settings), memory_(budget) {
+  const std::size_t used = budget_.used_bytes();
   build();
+  model_bytes_ = bytes_when_built_ - std::min(used, bytes_when_built_);
   Rng seeds(seed);
   for (std::size_t i = 0; i < worlds_.size(); ++i) {
     for (const dice::Die& die : model(i).dice) {

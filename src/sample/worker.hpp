@@ -21,6 +21,11 @@ class Worker {
   /// Adds its counts to these, one for each die, and forgets them.
   void hand_over(std::vector<Counts>& counts);
 
+  /// What its models took when they were first built.
+  [[nodiscard]] std::size_t model_bytes() const { return model_bytes_; }
+  /// Says what other workers' models may take from now on, which is not to be mistaken for the growth of caches.
+  void expect_models(std::size_t bytes) { bytes_when_built_ += bytes; }
+
   [[nodiscard]] const Model& model(std::size_t front_end) const { return *worlds_[front_end]->model; }
   [[nodiscard]] const Sampler& sampler(std::size_t front_end) const { return worlds_[front_end]->sampler; }
 
@@ -64,6 +69,7 @@ class Worker {
   Budget& budget_;
   Settings settings_;
   std::vector<std::unique_ptr<World>> worlds_;
+  std::size_t model_bytes_ = 0;
   std::size_t bytes_when_built_ = 0;  ///< In use by the whole run, apart from this worker's counts.
   /// For the tallies. It never throws, so that a block is counted whole or not at all.
   Budget counting_{{.seconds = Limits::no_time_limit, .bytes = Limits::no_memory_limit, .watcher = nullptr}};
