@@ -171,7 +171,8 @@ inline auto Backward<Number>::weigh(Fork fork, std::span<const Edge> edges, cons
 template <class Number>
 void Backward<Number>::record(std::span<const Member> members, bool is_cycle) {
   for (const Member& member : members) {
-    if (PolicyGraph* const policy = aims_.policy) {
+    // A game that averages has no table.
+    if (PolicyGraph* const policy = machine_.has_averaged ? nullptr : aims_.policy) {
       policy->edges.append(edges_taken(member));
       if (is_choice(member.fork)) policy->edges.back().tag = 0;
       policy->places.pad(member.node + 1, 0);

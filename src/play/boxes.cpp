@@ -12,6 +12,10 @@ using lang::Value;
 // Shorter sequences are often equal to ones that were made another way, and should then be one box.
 constexpr Word shortest_packed_deck = 12;
 
+std::array<Word, 3> key_of(const Deck& deck, std::uint64_t gone) {
+  return {deck.whole, static_cast<Word>(gone >> 32), static_cast<Word>(gone)};
+}
+
 }  // namespace
 
 Boxes::Boxes(lang::Operations& operations)
@@ -157,8 +161,15 @@ Word Boxes::without(Word sequence, Word cards) {
   return gone == before ? sequence : left_of(all, gone, left);
 }
 
+void Boxes::expect_draws(Word sequence) {
+  const Deck& all = deck(sequence);
+  if (!all.packs || all.subsets != 0) return;
+  for (const Deck::Kind& kind : all.kinds)
+    remnants_.prefetch(key_of(all, gone(sequence) + (std::uint64_t{1} << kind.shift)));
+}
+
 Word Boxes::remnant(const Deck& deck, std::uint64_t gone, Word length) {
-  const std::array key{deck.whole, static_cast<Word>(gone >> 32), static_cast<Word>(gone)};
+  const std::array key = key_of(deck, gone);
   Word word = remnants_.find(key);
   if (word != KeyTable::vacant) return word;
   word = add({.kind = Kind::sequence, .length = length, .deck = &deck, .gone = gone});

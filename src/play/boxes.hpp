@@ -81,6 +81,9 @@ class Boxes {
   /// `[SEQUENCE without CARDS]`, or `unset` where only the tree-walker can say.
   Word without(Word sequence, Word cards);
 
+  /// Says that each kind of card will soon be taken from it in turn.
+  void expect_draws(Word sequence);
+
   /// An operator of the language, on scalars and sequences.
   Word apply(dice::Operator op, Word a, Word b, Span where) {
     dice::Outcome result = 0;

@@ -119,11 +119,14 @@ struct Point {
   const lang::Function* function;
   Span where;
   std::uint32_t resume;
-  std::uint32_t skip = 0;  ///< Where a simulation goes on from an average.
-  bool is_step = false;    ///< Whether it is the first roll of a recursive call.
+  std::uint32_t skip = 0;     ///< Where a simulation goes on from an average.
+  bool is_step = false;       ///< Whether it is the first roll of a recursive call.
+  bool is_last_draw = false;  ///< Whether it has `carried` registers, and the game ends after it.
   std::vector<Register> live = {};
   std::vector<Register> counters = {};  ///< Those that are only added into the result. A state holds 0 for them.
   std::vector<Register> kept = {};      ///< What each branch of its roll needs, and may change.
+  /// For a draw whose deck is not needed again, all that is needed. Many states then go on alike.
+  std::optional<std::vector<Register>> carried = std::nullopt;
 };
 
 /// The name of an option: texts, with the values of registers between them.

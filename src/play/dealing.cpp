@@ -48,7 +48,7 @@ std::optional<std::vector<bool>> follow_deck(const Code& code, const Call::Argum
 }  // namespace
 
 std::shared_ptr<Dealing> Dealing::of(World& world, std::shared_ptr<Code> code) {
-  if (code->traits.chooses || code->traits.draws == 0) return nullptr;
+  if (code->traits.chooses || code->traits.averages || code->traits.draws == 0) return nullptr;
   const std::vector<Call::Argument>& arguments = code->calls[0].arguments;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     std::optional<std::vector<bool>> holds = follow_deck(*code, arguments[i]);
@@ -65,23 +65,27 @@ Dealing::Dealing(World& world, std::shared_ptr<Code> code, std::size_t deck, std
       deck_(deck),
       holds_deck_(std::move(holds_deck)),
       memory_(world.budget),
-      weighed_(code_->calls[0].arguments.size(), world.budget),
+      planned_(code_->calls[0].arguments.size(), world.budget),
+      weighed_(2, world.budget),
       branches_(world.budget) {}
 
 std::span<const Branch> Dealing::branches(std::span<Word> arguments) {
-  Word place = weighed_.find([&](std::size_t i) { return arguments[i]; });
+  const Word deck = arguments[deck_];
+  if (!world_.boxes.is_sequence(deck) || world_.boxes.gone(deck) == 0) return {};
+  arguments[deck_] = world_.boxes.deck(deck).whole;
+  Word planned = planned_.find([&](std::size_t i) { return arguments[i]; });
+  if (planned == KeyTable::vacant) {
+    plans_.push_back(make_plan(arguments));
+    planned_.add(arguments.data(), planned = static_cast<Word>(plans_.size() - 1));
+  }
+  std::optional<Plan>& plan = plans_[planned];
+  if (!plan || static_cast<Word>(plan->most_drawn) >= world_.boxes.length(deck)) return {};
+  const std::array key{deck, planned};
+  Word place = weighed_.find(key);
   if (place == KeyTable::vacant) {
-    const Word deck = arguments[deck_];
-    if (!world_.boxes.is_sequence(deck) || world_.boxes.gone(deck) == 0) return {};
-    key_.assign(arguments.begin(), arguments.end());
-    key_[deck_] = world_.boxes.deck(deck).whole;
-    const auto [known, is_new] = plans_.try_emplace(key_);
-    std::optional<Plan>& plan = known->second;
-    if (is_new) plan = make_plan(key_);
-    if (!plan || static_cast<Word>(plan->most_drawn) >= world_.boxes.length(deck)) return {};
     place = static_cast<Word>(branches_.size());
     weigh(*plan, deck);
-    weighed_.add(arguments.data(), place);
+    weighed_.add(key.data(), place);
   }
   return branches_.between(place + 1, place + 1 + branches_[place].value);
 }

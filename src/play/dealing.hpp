@@ -15,7 +15,8 @@ class Dealing {
 
   Dealing(World& world, std::shared_ptr<Code> code, std::size_t deck, std::vector<bool> holds_deck);
 
-  /// The results of the call, given a word for each argument. None where it is better solved by itself.
+  /// The results of the call, given a word for each argument, which it may change. None where it is better solved by
+  /// itself.
   std::span<const Branch> branches(std::span<Word> arguments);
 
  private:
@@ -45,10 +46,10 @@ class Dealing {
   std::size_t deck_;              ///< Its place among the arguments.
   std::vector<bool> holds_deck_;  ///< For each register.
   Reservation memory_;
-  std::map<std::vector<Word>, std::optional<Plan>> plans_;  ///< By the arguments, with the whole deck.
-  KeyTable weighed_;                                        ///< The place in `branches_` for the arguments.
-  Array<Branch> branches_;                                  ///< Each list comes after one whose value is its length.
-  std::vector<Word> key_;
+  std::deque<std::optional<Plan>> plans_;
+  KeyTable planned_;        ///< The place in `plans_` for the arguments, with the whole deck.
+  KeyTable weighed_;        ///< The place in `branches_` for a remnant and the place of a plan.
+  Array<Branch> branches_;  ///< Each list comes after one whose value is its length.
   std::vector<double> chances_;
   std::vector<double> shares_;
 };

@@ -42,6 +42,13 @@ class KeyTable {
     return cell != 0 ? cells_[cell] : std::equal(key.begin(), key.end(), first_key_.begin()) ? first_value_ : vacant;
   }
 
+  /// Starts to load where a key would be, so that several searches wait for memory at once.
+  template <std::size_t Width>
+  void prefetch(std::array<Word, Width> key) const {
+    if (!is_grid_)
+      __builtin_prefetch(&cells_[(probe_for([&](std::size_t i) { return key[i]; }, Width).slot & mask_) * (Width + 1)]);
+  }
+
   /// The key must be new.
   void add(const Word* key, Word value);
   void clear();
@@ -52,6 +59,10 @@ class KeyTable {
   struct Axis {
     std::uint32_t low = 0;
     std::uint32_t count = 0;
+  };
+  struct Probe {
+    std::size_t slot;
+    std::size_t stride;
   };
   struct Range {
     std::int64_t low = std::numeric_limits<Word>::max();
@@ -73,7 +84,7 @@ class KeyTable {
 
   /// Play mostly moves to keys that differ only a little, so the low bits of a key keep its neighbours close by.
   template <class Words>
-  [[nodiscard, gnu::always_inline]] std::size_t place_of(Words word, std::size_t width) const {
+  [[nodiscard, gnu::always_inline]] static Probe probe_for(Words word, std::size_t width) {
     std::uint64_t hash = 0;
     std::size_t nearby = 0;
 #pragma GCC unroll 3
@@ -83,8 +94,12 @@ class KeyTable {
       nearby = 4 * nearby + (bits & 3);
     }
     hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93;
-    const std::size_t stride = (hash >> 16) | 1;
-    for (std::size_t slot = (hash >> 32) + nearby;; slot += stride) {
+    return {(hash >> 32) + nearby, (hash >> 16) | 1};
+  }
+
+  template <class Words>
+  [[nodiscard, gnu::always_inline]] std::size_t place_of(Words word, std::size_t width) const {
+    for (auto [slot, stride] = probe_for(word, width);; slot += stride) {
       const std::size_t place = (slot & mask_) * (width + 1);
       Word differs = 0;
 #pragma GCC unroll 3

@@ -107,11 +107,14 @@ void Compiler::find_live_registers() {
     // Only what is written on the way to the next state need be put back for each branch.
     Registers written(code_->registers.size());
     std::vector<bool> seen(instructions.size());
+    bool plays_on = false;
     for (std::vector<std::size_t> waiting{roll + 1}; !waiting.empty();) {
       const std::size_t place = waiting.back();
       waiting.pop_back();
       const Instruction& it = instructions[place];
       const bool stops = it.op == Op::pause && code_->points[it.index].kind == Point::Kind::roll;
+      plays_on |= it.op == Op::call || it.op == Op::tail_call || it.op == Op::again ||
+                  (it.op == Op::pause && instructions[place - 1].op != Op::test_die);
       if (it.op == Op::pause) written |= counters[place];
       if (seen[place] || stops) continue;
       seen[place] = true;
@@ -121,6 +124,13 @@ void Compiler::find_live_registers() {
       if (may_jump(it.op)) waiting.push_back(it.target);
     }
     point.kept = listed((written & live[roll + 1]).reset(instructions[roll].to));
+    const bool draws =
+        instructions[roll].detail == static_cast<std::uint8_t>(Reading::card) ||
+        std::ranges::count(&instructions[point.resume], &instructions[roll], Op::deal, &Instruction::op) != 0;
+    const auto is_dropped = [&](Register each) { return !live[roll + 1][each]; };
+    if (draws && std::ranges::any_of(point.live, is_dropped))
+      point.carried = listed(Registers(live[roll + 1]).reset(instructions[roll].to));
+    point.is_last_draw = point.carried && !plays_on;
   }
   for (std::size_t place = 0; place < instructions.size(); ++place) {
     Instruction& it = instructions[place];

@@ -15,6 +15,8 @@ constexpr Word held_bit = 2;
 
 constexpr int most_calls_between_states = 10'000;
 constexpr std::size_t most_results_of_a_site = 1 << 22;
+// Among more states than this, a search waits for memory longer than a last draw takes to play again.
+constexpr std::size_t states_in_cache = 1 << 16;
 
 }  // namespace
 
@@ -35,6 +37,7 @@ Machine::Machine(World& world, Code& code, Settings settings)
       options_(budget_) {
   nodes_.pad(first_state, {fork_point, 0});
   latest_.resize(code.points.size());
+  roll_memos_.resize(code.points.size());
   states_.reserve(code.points.size());
   for (const Point& point : code.points) {
     states_.emplace_back(point.live.size(), budget_);
@@ -174,7 +177,7 @@ Word Machine::stop_anew(std::uint32_t point, const Word* registers) {
   }
   const Word node = first_node + static_cast<Word>(add_node({point, static_cast<std::uint32_t>(keys_.size())}));
   keys_.append({scratch_.data(), at.live.size()});
-  states_[point].add(scratch_.data(), node);
+  if (!at.is_last_draw || nodes_.size() < states_in_cache) states_[point].add(scratch_.data(), node);
   return node;
 }
 

@@ -121,6 +121,11 @@ class Machine {
     std::uint32_t call;
     Word result = unset;
   };
+  /// What has come of each value of a point's roll, for each context: the values of its `carried` registers.
+  struct RollMemo {
+    KeyTable contexts;
+    KeyTable results;
+  };
   /// A node that an expression makes. Either it has edges, or it applies each outcome of a die to a term.
   struct Loose {
     Fork fork;
@@ -150,6 +155,7 @@ class Machine {
   Word resume(Node node);
   Fork expand_loaded(Node node, Word result, Array<Edge>& edges);
   void expand_roll(Node node, Array<Edge>& edges);
+  Word context_at(std::uint32_t point);
   void condition_on(std::span<Edge> edges);
   Node add_node(Place place);
 
@@ -193,6 +199,7 @@ class Machine {
   std::vector<Word> callee_;  ///< and of the call that it is making.
   std::vector<Word> scratch_;
   std::vector<KeyTable> states_;  ///< By point.
+  std::vector<std::unique_ptr<RollMemo>> roll_memos_;
   std::vector<std::uint8_t> stops_;
   std::vector<std::pair<Word, const std::vector<Branch>*>> latest_;  ///< The die that each point last rolled.
   Array<Place> nodes_;

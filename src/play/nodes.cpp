@@ -62,6 +62,7 @@ void Machine::expand_roll(Node node, Array<Edge>& edges) {
   has_forked |= is_listed || reading == Reading::card || dice == dealt;
   if (reading == Reading::card) {
     world.list_cards(dice, settings.exact, cards_);
+    if (!at.carried) boxes_.expect_draws(dice);
   } else if (!is_listed && dice != dealt) {
     if (has_repeated_) throw Unsupported{"it rolls a plain number, and has a call after `d`", at.where};
     has_rolled_a_number_ = true;
@@ -80,15 +81,35 @@ void Machine::expand_roll(Node node, Array<Edge>& edges) {
   kept_.clear();
   for (const Register each : at.kept) kept_.push_back(own_[each]);
   const std::size_t first = edges.size();
+  const Word context = at.carried ? context_at(nodes_[node].point) : 0;
+  RollMemo* const memo = roll_memos_[nodes_[node].point].get();
   for (const Branch& branch : branches) {
-    for (std::size_t i = 0; i < at.kept.size(); ++i) own_[at.kept[i]] = kept_[i];
-    own_[roll.to] = branch.value;
-    terms_.shorten(0);
-    options_.shorten(0);
-    const Word result = run(&roll + 1);
+    const std::array key{context, branch.value};
+    Word result = memo != nullptr ? memo->results.find(key) : KeyTable::vacant;
+    if (result == KeyTable::vacant) {
+      for (std::size_t i = 0; i < at.kept.size(); ++i) own_[at.kept[i]] = kept_[i];
+      own_[roll.to] = branch.value;
+      terms_.shorten(0);
+      options_.shorten(0);
+      result = run(&roll + 1);
+      if (memo != nullptr && !is_term(result) && !is_option(result)) memo->results.add(key.data(), result);
+    }
     if (result != roll_again) edges.push_back(edge_to(result, branch.chance, branch.fraction));
   }
   if (edges.size() - first < branches.size()) condition_on(edges.from(first));
+}
+
+Word Machine::context_at(std::uint32_t point) {
+  constexpr std::size_t most_contexts = 1 << 14;
+  const std::vector<Register>& carried = *code.points[point].carried;
+  std::unique_ptr<RollMemo>& memo = roll_memos_[point];
+  if (!memo || memo->contexts.size() == most_contexts)
+    memo = std::make_unique<RollMemo>(RollMemo{{carried.size(), budget_}, {2, budget_}});
+  for (std::size_t i = 0; i < carried.size(); ++i) scratch_[i] = own_[carried[i]];
+  Word context = memo->contexts.find([&](std::size_t i) { return scratch_[i]; });
+  if (context == KeyTable::vacant)
+    memo->contexts.add(scratch_.data(), context = static_cast<Word>(memo->contexts.size()));
+  return context;
 }
 
 /// These are the branches that pass an `until`.
