@@ -5,7 +5,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <map>
+#include <numeric>
 
+#include "oddsmith/edge.hpp"
 #include "oddsmith/simulation.hpp"
 
 namespace oddsmith::fuzz {
@@ -30,6 +32,24 @@ void expect_same_means(const Report& means, const Report& tables) {
            "the mean is the table's");
   }
   expect(to_string(means, {}).find('\x1b') == std::string::npos, "a strategy holds no escape code");
+}
+
+/// By Hoeffding's inequality, chance alone strays further less than once in 1e17 times.
+void expect_near(double share, double chance, std::uint64_t trials) {
+  expect(std::abs(share - chance) < std::sqrt(20.0 / static_cast<double>(trials)),
+         "a simulation sees each outcome about as often as it should");
+}
+
+/// Those of a bet's lines, or of a machine's sizes of win. None if they are not known.
+std::vector<double> chances_of(const Bet& bet) {
+  std::vector<double> chances;
+  for (const PayLine& line : bet.lines) chances.push_back(line.probability.value());
+  if (!bet.machine) return chances;
+  for (const Machine::Size& size : bet.machine->sizes) {
+    if (!size.chance.is_known()) return {};
+    chances.push_back(size.chance.value);
+  }
+  return chances;
 }
 
 }  // namespace
@@ -83,13 +103,10 @@ void expect_possible(const Report& simulated, const Report& exact) {
       chances[solved.text(outcome)] = solved.distribution.probability(outcome).value();
     }
     const Output& seen = simulated.outputs[i];
-    // By Hoeffding's inequality, chance alone strays this far less than once in 1e17 times.
-    const double furthest = std::sqrt(20.0 / static_cast<double>(simulated.trials->count()));
     for (const std::int64_t outcome : seen.distribution.outcomes()) {
       const auto chance = chances.find(seen.text(outcome));
       expect(chance != chances.end(), "a simulation sees only what is possible");
-      expect(std::abs(seen.distribution.probability(outcome).value() - chance->second) < furthest,
-             "a simulation sees each outcome about as often as it should");
+      expect_near(seen.distribution.probability(outcome).value(), chance->second, simulated.trials->count());
     }
   }
 }
@@ -122,6 +139,40 @@ void check_program(std::string_view text) {
   const Simulation few{.trials = {0, 1024}, .seed = 1, .seconds = options.limits.seconds};
   if (const auto simulated = attempt([&] { return simulate_program(text, few, options); })) {
     if (!has_close_options) expect_possible(*simulated, *solved);
+  }
+}
+
+void check_game(std::string_view text, const FileReader& read_file) {
+  const auto priced = [&](EdgeOptions options) {
+    options.limits = tight_limits();
+    options.simulation_seconds = options.limits.seconds;
+    options.read_file = read_file;
+    std::optional<Game> game = attempt([&] { return edge_of_text(text, options); });
+    for (const Format format : {Format::text, Format::json, Format::csv}) {
+      const auto written = attempt([&] { return game ? to_string(*game, {.format = format}) : ""; });
+      expect(written.value_or("").find('\x1b') == std::string::npos, "a game's text holds no escape code");
+    }
+    return game;
+  };
+  const std::optional<Game> exact = priced({});
+  if (!exact) return;
+  priced({.rounds = 3});
+  const std::optional<Game> advised = priced({.strategy = true});
+  const std::optional<Game> played = priced({.trials = {0, 1024}, .seed = 1});
+
+  for (std::size_t i = 0; i < exact->bets.size(); ++i) {
+    const Bet& bet = exact->bets[i];
+    expect(!advised ||
+               std::abs(advised->bets[i].edge.value - bet.edge.value) <= tolerance * (1 + std::abs(bet.edge.value)),
+           "asking for the strategy leaves the edge as it is");
+    const std::vector<double> chances = chances_of(bet);
+    if (chances.empty()) continue;
+    expect(std::abs(std::reduce(chances.begin(), chances.end()) - 1) < 100 * tolerance, "a bet's chances add up to 1");
+    if (!played || played->bets[i].edge.basis == Basis::simulated) continue;
+    const std::vector<std::uint64_t>& counts = played->bets[i].simulated->counts;
+    const std::uint64_t trials = played->trials->count();
+    for (std::size_t k = 0; k < std::min(chances.size(), counts.size()); ++k)
+      expect_near(static_cast<double>(counts[k]) / static_cast<double>(trials), chances[k], trials);
   }
 }
 

@@ -37,4 +37,7 @@ void expect_possible(const Report& simulated, const Report& exact);
 /// Runs a program in every mode, and without the speed-ups, and compares the results.
 void check_program(std::string_view text);
 
+/// Prices a game, with its strategy and over some rounds, and compares a simulation with that.
+void check_game(std::string_view text, const FileReader& read_file = nullptr);
+
 }  // namespace oddsmith::fuzz

@@ -1,20 +1,14 @@
-// Running programs that are sure to parse. Each byte picks a rule of a grammar, so that every mutation reaches the
-// evaluator, where few mutations of a text do.
-
-#include <cstdio>
-#include <cstdlib>
-#include <map>
-#include <string>
-#include <vector>
+// Running programs that are written from a grammar.
 
 #include "checks.hpp"
+#include "grammar.hpp"
 
 namespace {
 
-// `$x` stands for any rule of x. The first rules lead to an end, and are taken once the bytes run out.
-const std::map<char, std::vector<std::string_view>> grammar{
+const oddsmith::fuzz::Grammar programs{
     {'p',
      {"$m $m A: $k B: $c N: $c S: {1..4:2} X: d3 function: f A:n and B:n { $b } function: g S:s { $b } "
+      "function: dealer T:n from D:s { if T > 4 { result: T } draw C from D result: [dealer T + C from D] } "
       "function: h X:d with N:n { $b } $t $t output $d"}},
     {'m',
      {"", R"(set "maximum function depth" to "unlimited")", R"(set "maximum function depth" to 3)",
@@ -26,7 +20,8 @@ const std::map<char, std::vector<std::string_view>> grammar{
     {'s',
      {"A: $n", "B: $n", "S: $q", "X: $d", "roll A: $d", "roll dice S: $d", "roll B: $d until $n", "require $n",
       "draw B from S", "draw T: $c from S A: [sum of T]", "if $n { $s } else { $s }", "loop B over $q { $s }",
-      "while A < $c { roll B: $d A: A + 1 }", "while B != 1 { roll B: d3 $s }", "X: [best of X and $e]"}},
+      "while A < $c { roll B: $d A: A + 1 }", "while B != 1 { roll B: d3 $s }", "X: [best of X and $e]",
+      "roll B: [dealer $c from S]", "roll B: [weigh {1, 2, 3} by {$c, 0.5, $n}]"}},
     {'e',
      {"$n",
       "$d",
@@ -86,6 +81,8 @@ const std::map<char, std::vector<std::string_view>> grammar{
       "[h $d with $d]",
       "[best of $d and $d]",
       "($d).a",
+      "[draw $d from $q]",
+      "($d * 0.25)",
       "(d{})"}},
     {'o', {"+", "-", "*", "/", "%", "^", "&", "|", "$r"}},
     {'r', {"=", "!=", "<", "<=", ">", ">="}},
@@ -93,36 +90,9 @@ const std::map<char, std::vector<std::string_view>> grammar{
     {'k', {"$c", "$c", "$c", "(-2)", "12", "4611686018427387904", "9223372036854775807"}},
 };
 
-void write(char symbol, std::string_view& choices, int depth, std::string& text) {
-  constexpr int deepest = 8;
-  constexpr std::size_t simple_rules = 4;
-  const std::vector<std::string_view>& rules = grammar.at(symbol);
-  std::size_t choice = 0;
-  if (!choices.empty() && depth < deepest) {
-    // The deeper it is, the likelier a simple rule, or the first expression would use up all the bytes.
-    const std::size_t byte = static_cast<unsigned char>(choices.front());
-    const bool any = symbol == 'o' || symbol == 'k' || byte * depth < 600;
-    choice = byte % (any ? rules.size() : std::min(rules.size(), simple_rules));
-    choices.remove_prefix(1);
-  }
-  const std::string_view rule = rules[choice];
-  for (std::size_t i = 0; i < rule.size(); ++i) {
-    if (rule[i] == '$') {
-      write(rule[++i], choices, depth + 1, text);
-    } else {
-      text += rule[i];
-    }
-  }
-}
-
 }  // namespace
 
-// Set SHOW_PROGRAM to see what an input stands for.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  std::string_view choices(data, size);
-  std::string program;
-  write('p', choices, 0, program);
-  if (std::getenv("SHOW_PROGRAM") != nullptr) std::puts(program.c_str()), std::fflush(stdout);
-  oddsmith::fuzz::check_program(program);
+  oddsmith::fuzz::check_program(oddsmith::fuzz::text_for(programs, {data, size}));
   return 0;
 }

@@ -67,6 +67,13 @@ TEST(Replay, WhenTablesAreThrownAwayToSaveMemory) {
   EXPECT_EQ(json_of(part_of(text, {0, 200'000}, tight)), json_of(part_of(text, {0, 200'000})));
 }
 
+TEST(Replay, WhenThereIsNoRoomForAModelOnEachThread) {
+  const std::string text = "output d{1..100000, 1} % 2";
+  Options tight = on_threads(64);
+  tight.limits.bytes = 48 << 20;
+  EXPECT_EQ(json_of(part_of(text, {0, 4'000'000}, tight)), json_of(part_of(text, {0, 4'000'000})));
+}
+
 TEST(Replay, DiffersBetweenSeedsAndOutputs) {
   const std::vector<std::string> twice{"3d6", "3d6"};
   const auto first = counts_of(simulate(twice, {.seed = 1}));

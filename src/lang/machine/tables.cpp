@@ -162,6 +162,7 @@ std::vector<reels::Line> Tables::lines(Datum value, const reels::Window& window)
     if (written.kind() == Datum::tuple) {
       for (const Datum row : fields_of(written)) rows.push_back(whole(row, "a row of a line", 0, reels::most_rows));
     } else if (written.kind() == Datum::number) {
+      if (written.head() == 0) fail({}, "a line cannot be in row 0", std::string(example));
       for (const char digit : std::to_string(written.head())) rows.push_back(digit - '0');
     } else {
       fail({}, "a line cannot be " + codec_.vocabulary().describe(written), std::string(example));
@@ -204,7 +205,7 @@ Tables::Pays Tables::pays(Datum value, std::size_t reels) {
       const std::optional<Runs> runs = heading.empty() ? Runs{place, place} : runs_in(heading, most);
       if (!runs) {
         fail({}, fmt::format("the column '{:.80}' of the pays does not say for how long a run it is", heading),
-             "head it x3, 3 of a kind, 8-9 or 12+");
+             "give each column one length or one range of them: x3, 3 of a kind, 8-9 or 12+");
       }
       const std::int64_t pay = is_blank(cells[i]) ? 0 : whole(cells[i], "a pay", 0, reels::largest_pay);
       for (std::int64_t run = runs->shortest; run <= runs->longest; ++run) {
