@@ -13,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+BASELINES = ROOT.parent / "shared/baselines"  # Other people's solvers, where they are at hand.
 PATIENCE = 10  # Seconds. A peer that takes longer is stopped and given this time, which understates the ratio.
 
 
@@ -100,3 +101,14 @@ def best_time(work: Callable[[], object], before: Callable[[], object] = lambda:
         work()
         best = min(best, time.perf_counter() - start)
     return best
+
+
+@functools.cache
+def time_scale() -> float:
+    """How much longer a program takes here than where the listed times were measured. It needs `BASELINES`."""
+    program = BUILD / "bench/listed_video_poker"
+    program.parent.mkdir(parents=True, exist_ok=True)
+    source = BASELINES / "video_poker.cpp"
+    subprocess.run(["g++", "-std=c++20", "-O3", "-march=native", source, "-o", program], check=True)
+    command = [program, *"0 800 50 25 25 25 9 6 4 3 2 1".split()]
+    return best_time(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL), seconds=2) / 0.41

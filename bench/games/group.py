@@ -159,7 +159,7 @@ def against_slot_analysers() -> Iterator[Row]:
     found = machines.load()
     if not found:
         return
-    scale = machines.time_scale()
+    scale = harness.time_scale()
     largest = sorted(machine["combinations"] for machine in found)[-2:]
     for machine in found:
         with tempfile.NamedTemporaryFile("w", suffix=".dice") as game:

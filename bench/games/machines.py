@@ -1,7 +1,6 @@
 """Writes games for the machines of ../shared/slots.jsonl, which is not part of the project, and checks their sheets."""
 
 import json
-import subprocess
 from fractions import Fraction
 from typing import Any
 
@@ -102,16 +101,6 @@ RULES: dict[str, tuple[str, dict[str, int]]] = {
 
 def load() -> list[Machine]:
     return [json.loads(line) for line in PATH.read_text().splitlines()] if PATH.exists() else []
-
-
-def time_scale() -> float:
-    """How much longer a program takes here than where the listed times were measured."""
-    program = harness.BUILD / "bench/listed_video_poker"
-    program.parent.mkdir(parents=True, exist_ok=True)
-    source = PATH.parent / "baselines/video_poker.cpp"
-    subprocess.run(["g++", "-std=c++20", "-O3", "-march=native", source, "-o", program], check=True)
-    command = [program, *"0 800 50 25 25 25 9 6 4 3 2 1".split()]
-    return harness.best_time(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL), seconds=2) / 0.41
 
 
 def game_of(machine: Machine) -> str:

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import harness
-from harness import Row
+from harness import BASELINES, Row
 
 HERE = Path(__file__).parent
-BASELINES = harness.ROOT.parent / "shared/baselines"  # Other people's solvers, where they are at hand.
 TRIALS = 20_000_000
 
 # The model, what is asked of it, and its size.
@@ -67,7 +66,8 @@ def against_baselines() -> Iterator[Row]:
     yield Row("all of Yahtzee", yahtzee)
     command = [harness.build("oddsmith_cli"), "edge", "blackjack", "--threads", "1"]
     blackjack = harness.best_time(lambda: subprocess.run(command, check=True, stdout=subprocess.PIPE), seconds=2)
-    yield Row("six-deck blackjack with resplits", blackjack)
+    listed = 0.120 * harness.time_scale() if BASELINES.exists() else None
+    yield Row("six-deck blackjack with resplits", blackjack, "Eric Farmer's analyser, as listed", listed, 1)
 
 
 def simulations() -> Iterator[Row]:
