@@ -194,8 +194,8 @@ class Analysis {
       fail(made.name_span, "only the mean of this bet is known, as it `averages`, and many rounds need all its results",
            "", {Remedy::set("simulate", "1e6", "for its deviation")});
     }
-    const games::Moments moments{program_.settlement(estimate.any_settlement).stake,
-                                 Figure::inexact(estimate.mean_gain, Basis::rounded)};
+    if (estimate.stakes.size() != 1) games::fail_on_rolled_stake(made.name_span);
+    const games::Moments moments{estimate.stakes[0], Figure::inexact(estimate.mean_gain, Basis::rounded)};
     game_.bets.emplace_back(games::figures_of(moments)).name = made.name;
     outcomes_.emplace_back();
     paid_by_any_.assign(paid_by_any_.size(), true);

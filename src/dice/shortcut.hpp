@@ -29,7 +29,7 @@ class Dealer {
 /// A round of a bet, in floating point.
 struct Estimate {
   double mean_gain;
-  Outcome any_settlement;
+  std::vector<Outcome> stakes;        ///< All the initial stakes that it may have.
   std::optional<Distribution> table;  ///< None where only the mean is known.
 };
 

@@ -118,6 +118,11 @@ std::vector<Paytable::Entry> entries_of(const lang::Program& program, const lang
 
 }  // namespace
 
+void fail_on_rolled_stake(Span bet) {
+  fail(bet, "the stake of this bet depends on a roll",
+       "put `stake` first, and use `raise` for what is added during play");
+}
+
 Ratio net_gain(const Settlement& settlement, Span where) {
   const mpq_class net = net_of(settlement, to_gmp(settlement.stake) + to_gmp(settlement.raised), where);
   if (mpz_sizeinbase(net.get_num_mpz_t(), 2) > 63 || mpz_sizeinbase(net.get_den_mpz_t(), 2) > 63) {
@@ -144,10 +149,7 @@ Paytable::Paytable(std::vector<Entry> entries, Basis basis, std::span<const lang
     : stake(entries.front().settlement.stake), basis(basis) {
   rows.reserve(entries.size());
   for (auto& [settlement, ways, outcome] : entries) {
-    if (settlement.stake != stake) {
-      fail(bet, "the stake of this bet depends on a roll",
-           "put `stake` first, and use `raise` for what is added during play");
-    }
+    if (settlement.stake != stake) fail_on_rolled_stake(bet);
     total += ways;
     const mpz_class staked = to_gmp(stake) + to_gmp(settlement.raised);
     std::string pay;

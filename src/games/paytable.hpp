@@ -10,6 +10,8 @@ namespace oddsmith::games {
 
 Ratio net_gain(const lang::Settlement& settlement, Span where);
 
+[[noreturn]] void fail_on_rolled_stake(Span bet);
+
 /// All the ways in which one round of a bet can end, in exact fractions.
 struct Paytable {
   struct Row {

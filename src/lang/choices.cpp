@@ -47,11 +47,14 @@ const Function* add_choice(Tree& tree, std::string_view name) {
   return function;
 }
 
+Settlement Interpreter::settlement(const Value& result) const {
+  return Ledger::settlement(ledger_.entry(result.number()), tree_.pay_lines, operations_.codec.vocabulary());
+}
+
 Ratio Interpreter::worth(const Criterion& criterion, const Value& result, Span where) {
   if (criterion.measure == Measure::pay) {
-    const Settlement settlement =
-        Ledger::settlement(ledger_.entry(result.number()), tree_.pay_lines, operations_.codec.vocabulary());
-    return options_.net_gain(settlement, tree_.pay_lines[settlement.line].pay);
+    const Settlement settled = settlement(result);
+    return options_.net_gain(settled, tree_.pay_lines[settled.line].pay);
   }
   // Beside tuples, 0 stands for all zeros.
   const bool picks = criterion.measure == Measure::field && result != Value(0);

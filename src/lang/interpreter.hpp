@@ -65,6 +65,7 @@ class Interpreter {
   [[nodiscard]] bool has_player() const { return player_ != nullptr; }
 
   // choices.cpp
+  [[nodiscard]] Settlement settlement(const Value& result) const;
   /// The number that a choice goes by, for one result of an option.
   Ratio worth(const Criterion& criterion, const Value& result, Span where);
 

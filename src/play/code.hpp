@@ -49,7 +49,7 @@ enum class Op : std::uint8_t {
   tail_call,  ///< Makes it, and gives its result.
   remember,   ///< Keeps `a` as that result, for the latest `recall`.
   option,     ///< `to` is the choice `a`, or none, with the option `b` added. It minimises if `detail`.
-  gain,       ///< `to` is the net gain of the round `a` if `detail`, and else the number `a` as such a gain.
+  gain,       ///< `to` is the net gain of the round `a` if `detail`, and else the mean `a` as one, on the stake `b`.
   pause,      ///< The point `index`.
   deal,       ///< Goes on at the roll `target`, if the dealing `index` has its branches.
   roll,       ///< `to` holds `a` as the reading `detail` gives it.

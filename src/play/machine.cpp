@@ -317,7 +317,7 @@ Word Machine::run(const Instruction* at) {
         r = callee_.data();
         continue;
       case Op::option: r[it.to] = add_option(it, r); continue;
-      case Op::gain: r[it.to] = gain(it, a); continue;
+      case Op::gain: r[it.to] = gain(it, a, b); continue;
       case Op::pause:
         if (stops_[it.index] == 0 || (r == own_.data() && code.points[it.index].kind == Point::Kind::branch)) continue;
         result = code.points[it.index].counters.empty() ? stop_at(it.index, r) : stop_counting(it.index, r);

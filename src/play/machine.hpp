@@ -175,7 +175,7 @@ class Machine {
                         has_earlier ? options_[earlier - first_option].count + 1 : 1, minimises});
     return first_option + static_cast<Word>(options_.size() - 1);
   }
-  Word gain(const Instruction& it, Word word);
+  Word gain(const Instruction& it, Word word, Word stake);
   Term term_of(Word word);
   Term applied(dice::Operator op, Term term, Word scalar);
   [[gnu::always_inline]] Word word_of(Term term) {

@@ -150,6 +150,7 @@ class Player final : public lang::Player {
     // A table of endlessly many states is the tree-walker's, which goes by their chances and so can stop sooner.
     if (!problem.settings.needed) problem.settings.most_states_past_bound = 1'000'000;
     const bool is_bet = call.function.settles && may_estimate;
+    if (is_bet) world_.stakes.clear();
     const auto rough = solved(problem);
     if (!rough) return {};
     if (rough->figures.lost != 0) throw Unsupported{"it has endlessly many states"};
@@ -203,7 +204,7 @@ class Player final : public lang::Player {
   }
 
   Answer estimate(const Call& call, const Solution<double>& solution) {
-    dice::Estimate made{solution.figures.mean, world_.latest_settlement, {}};
+    dice::Estimate made{solution.figures.mean, {world_.stakes.begin(), world_.stakes.end()}, {}};
     if (!solution.machine.has_averaged) {
       std::optional<Results<Probability>> results = follow<Probability>(world_, *solution.policy, solution.root);
       if (!results) throw Unsupported{"its table has no end"};

@@ -133,7 +133,8 @@ void Compiler::compile_average(const Statement& statement) {
   code_->criterion = {lang::Criterion::Measure::pay};
   const Swap averaging(averaging_, true);
   const Register mean = value(statement.value, true);
-  emit({.op = Op::result, .a = emit({.op = Op::gain, .to = temporary(), .a = mean})});
+  const Register stake = variable(world_.interpreter.tree().variables.find(lang::stake_name));
+  emit({.op = Op::result, .a = emit({.op = Op::gain, .to = temporary(), .a = mean, .b = stake})});
   code_->points[point].skip = code_->instructions.size();
 }
 

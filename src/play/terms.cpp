@@ -82,8 +82,13 @@ Word Machine::combine(const Instruction& it, Word a, Word b) {
   return word_of({add_loose({Fork::sum, current_}, sides), 1, 0});
 }
 
-Word Machine::gain(const Instruction& it, Word word) {
-  if (it.detail == 0 && is_pending(word)) return word;
+Word Machine::gain(const Instruction& it, Word word, Word stake) {
+  if (it.detail == 0) {
+    if (is_symbol(stake)) throw Inspected();
+    if (stake == unset) throw Unsupported{"it never comes to a pay line"};
+    world.stakes.insert(boxes_.open(stake).number());
+    if (is_pending(word)) return word;
+  }
   const Term term = term_of(word);
   if (term.node != the_end) return word_of(term);
   if (it.detail == 0) return word_of({nothing, 1, term.offset});

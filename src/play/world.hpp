@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "exact/engine.hpp"
 #include "exact/weights/big.hpp"
@@ -41,7 +42,8 @@ class World {
 
   /// The number that a choice goes by, for one result.
   Ratio worth(const lang::Criterion& criterion, Word result) {
-    if (criterion.measure == lang::Criterion::Measure::pay) latest_settlement = result;
+    if (criterion.measure == lang::Criterion::Measure::pay)
+      stakes.insert(interpreter.settlement(boxes.open(result)).stake);
     return interpreter.worth(criterion, boxes.open(result), {});
   }
 
@@ -55,8 +57,8 @@ class World {
   Boxes boxes;
   std::deque<mpq_class> fractions{1};
   bool highest_first = true;
-  Word latest_settlement = 0;
-  bool cut_a_tail = false;  ///< Whether `branches` has left out anything.
+  std::set<dice::Outcome> stakes;  ///< Of the rounds that have been weighed or averaged.
+  bool cut_a_tail = false;         ///< Whether `branches` has left out anything.
 
  private:
   struct Listed {

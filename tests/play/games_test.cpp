@@ -250,6 +250,17 @@ TEST(Decisions, GoByThePay) {
   EXPECT_NEAR(three.options[0].mean, -1.2, 1e-12);
 }
 
+TEST(Decisions, AverageOnTheirOwnStake) {
+  const Game game = edge_of_text(R"(
+    function: long round { averages -1  loses }
+    bet "small" { stake 2  roll R: d2  loses if R = 1  play [long round] }
+    bet "large" { stake 10  roll R: d2  play [long round] })");
+  EXPECT_DOUBLE_EQ(game["small"].edge.value, 0.75);
+  EXPECT_DOUBLE_EQ(game["large"].edge.value, 0.1);
+  EXPECT_THAT([] { edge_of_text(R"(bet "b" { roll R: d2  stake R  averages -1 })"); },
+              testing::ThrowsMessage<Error>(HasSubstr("depends on a roll")));
+}
+
 TEST(Decisions, MakeBlackjack) {
   // With two packs, what a hand does not see matters. The simulation deals every split hand from one shoe.
   const std::vector<EdgeOptions::Variable> rules{{"DECKS", 2}, {"RESPLIT_ACES", 1}};
