@@ -20,7 +20,7 @@ class Listing {
   Outcome index_of(const Ratio& fraction) {
     const auto [entry, added] = indexes_.try_emplace({fraction.numerator, fraction.denominator}, fractions.size());
     if (added) {
-      memory_.grow(100);
+      memory_.grow(128);
       fractions.push_back(fraction);
     }
     return entry->second;

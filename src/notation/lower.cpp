@@ -104,12 +104,20 @@ Lowered in_order(const Builder& build, const Value& value) {
     std::ignore = build.solver.outcomes(build.graph.lookup(value.die, Staircase::between(0, 0), build.where));
   const std::vector<Ratio>& listed = *value.listed;
   build.graph.budget().spend(200 * listed.size());
-  std::vector<Ratio> sorted = listed;
-  std::ranges::sort(sorted);
+  // Their doubles spare most comparisons a look at the fractions, which lie far apart in memory.
+  std::vector<std::pair<double, std::size_t>> order;
+  order.reserve(listed.size());
+  for (const Ratio& each : listed) order.emplace_back(each.value(), order.size());
+  std::ranges::sort(order, [&](const auto& a, const auto& b) {
+    return std::abs(a.first - b.first) > 1e-12 * std::abs(a.first) ? a.first < b.first
+                                                                   : listed[a.second] < listed[b.second];
+  });
+  std::vector<Ratio> sorted;
+  sorted.reserve(listed.size());
+  std::vector<Outcome> rank_of(listed.size());
+  for (const auto& [value, index] : order) rank_of[index] = std::ssize(sorted), sorted.push_back(listed[index]);
   Staircase ranks;
-  for (Outcome index = 0; index < std::ssize(listed); ++index) {
-    ranks.set_from(index, std::ranges::lower_bound(sorted, listed[index]) - sorted.begin());
-  }
+  for (Outcome index = 0; index < std::ssize(listed); ++index) ranks.set_from(index, rank_of[index]);
   if (value.die->deferred && value.die->endless) ranks.set_from(std::ssize(listed), std::ssize(listed));
   return {build.graph.lookup(value.die, std::move(ranks), build.where), 1, std::move(sorted)};
 }

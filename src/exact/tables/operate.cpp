@@ -162,6 +162,16 @@ class Climber {
   std::span<const dice::Staircase::Step> steps_;
 };
 
+/// How many windows hold all the outcomes. Packed tuples lie in a few clusters, far apart.
+std::uint64_t windows_around(std::span<const Outcome> outcomes) {
+  std::uint64_t count = 1;
+  Outcome start = outcomes.front();
+  for (const Outcome outcome : outcomes) {
+    if (distance(start, outcome) >= window_outcomes) start = outcome, ++count;
+  }
+  return count;
+}
+
 }  // namespace
 
 template <class W>
@@ -173,7 +183,8 @@ Table<W> operate_pairwise(Operator op, const Table<W>& a, const Table<W>& b, Bud
     if (sums_stay_apart(a, b)) return add_apart(a, b, budget);
     if (sums_stay_apart(b, a)) return add_apart(b, a, budget);
   }
-  const std::uint64_t windows = distance(bounds.low, bounds.high) / window_outcomes;
+  std::uint64_t windows = distance(bounds.low, bounds.high) / window_outcomes;
+  if (op == Operator::add) windows = std::min(windows, 3 * windows_around(a.outcomes) * windows_around(b.outcomes));
   if ((op == Operator::add || op == Operator::multiply) && bounds.known() && windows > 2 && pairs > window_outcomes &&
       windows < 4 * std::max(a.size(), b.size())) {
     return a.size() < b.size() ? operate_by_windows(op, a, b, budget) : operate_by_windows(op, b, a, budget);
