@@ -42,8 +42,8 @@ void expect_near(double share, double chance, std::uint64_t trials) {
 
 /// Those of a bet's lines, or of a machine's sizes of win. None if they are not known.
 std::vector<double> chances_of(const Bet& bet) {
-  std::vector<double> chances;
-  for (const PayLine& line : bet.lines) chances.push_back(line.probability.value());
+  std::vector<double> chances(bet.lines.size());
+  std::ranges::transform(bet.lines, chances.begin(), [](const PayLine& line) { return line.probability.value(); });
   if (!bet.machine) return chances;
   for (const Machine::Size& size : bet.machine->sizes) {
     if (!size.chance.is_known()) return {};

@@ -11,7 +11,7 @@ const oddsmith::fuzz::Grammar games{
       "function: dealer T:n from D:s { if T > 4 { result: T } draw C from D result: [dealer T + C from D] } "
       "bet \"bet\" { $t $b }",
       "A: 0 B: 0 DECK: $D bet \"cards\" { $h }",
-      "A: 1 B: 0 REELS: ($R, $R, $R) RULES: $U function: free A:n { $m } function: pick { roll B: $d wins B $w } "
+      "A: 1 B: 0 SHOE: $q REELS: ($R, $R, $R) RULES: $U function: free A:n { $m } function: pick { roll B: $d wins B } "
       "bet \"machine\" { $t $m }"}},
     {'t', {"", "stake 2", "stake $c"}},
     {'n', {"$c", "A", "B", "($n $o $n)", "(!$n)", "[highest of $n and $n]", "#SHOE"}},
@@ -53,13 +53,13 @@ const oddsmith::fuzz::Grammar games{
     {'R',
      {R"({"A", "B", "W", "S"})", R"({"A", "A", "B", "S", "B"})", R"({"W", "B":2, "A"})",
       R"({"S", "A", "V", "B", "W", "A"})", R"({"A"})"}},
-    {'U', {"(on: $L, pays: $P$F$F)"}},
+    {'U', {"(on: $L, pays: $P$F$G)"}},
     {'L', {"{111, 222}", "\"ways\"", "{121, 212, 111}", "\"anywhere\""}},
     {'P', {R"({("A", 0, $c, 5), ("B", 0, 0, 2)})", R"({("W", $c, 4, 20), ("A", 1, 2, $c), ("B", 0, 3, 1)})"}},
     {'F',
-     {"", R"(, wild: "W")", R"(, wild: {"W", "V"}, multiplier: {2, 3}, combine: "product")", R"(, from: "both")",
-      R"(, wild: "W", multiplier: 2, except: "B")", R"(, from: "right")", ", steps: {1, 2}",
-      R"(, scatter: "S", needs: 2)"}},
+     {"", R"(, wild: "W")", R"(, wild: {"W", "V"}, multiplier: {2, 3}, combine: "product")",
+      R"(, wild: "W", multiplier: 2, except: "B")"}},
+    {'G', {"", R"(, from: "both")", R"(, from: "right")", ", steps: {1, 2}", R"(, scatter: "S", needs: 2)"}},
     {'m',
      {"spin REELS showing 2 $w", "spin REELS showing {2, 3, 2} $w $w", "roll B: $d spin REELS showing 2 $w $w $w"}},
     {'w',
