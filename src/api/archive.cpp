@@ -13,6 +13,7 @@ namespace {
 
 using algebra::Operation;
 using exact::Natural;
+namespace rule = algebra::rule;
 
 constexpr std::string_view release = ODDSMITH_VERSION;
 
@@ -53,7 +54,15 @@ void members(auto& io, Sweep::Solution& it) {
 void members(auto& io, Sweep& it) {
   io(it.figure, it.variables, it.series, it.solutions, it.notes, it.game, it.exact, it.trials);
 }
-void members(auto& io, Operation& it) { io(it.kind, it.numbers, it.pool_size, it.text, it.table); }
+void members(auto& io, OutcomeSet& it) { io(it.ranges); }
+void members(auto& io, rule::Faces& it) { io(it.outcomes, it.copies); }
+void members(auto& io, rule::Solved& it) { io(it.table); }
+void members(auto& io, rule::Notation& it) { io(it.text, it.dialect); }
+void members(auto& io, rule::Count& it) { io(it.outcomes); }
+void members(auto& io, rule::Explode& it) { io(it.on, it.depth); }
+void members(auto& io, rule::Reroll& it) { io(it.on, it.once); }
+void members(auto& io, rule::Map& it) { io(it.arguments, it.reading, it.answers); }
+void members(auto& io, Operation& it) { io(it.rule, it.pool_size); }
 
 template <class T>
 concept Plain = std::is_trivially_copyable_v<T>;
@@ -70,6 +79,11 @@ class Packer {
   std::string bytes;
 
  private:
+  void put(const algebra::Rule& rule) {
+    put<std::uint64_t>(rule.index());
+    std::visit([this](const auto& kind) { put(kind); }, rule);
+  }
+
   template <class T>
   void put(const T& value) {
     if constexpr (Plain<T>) {
@@ -112,6 +126,13 @@ class Unpacker {
  private:
   void require(std::uint64_t bytes) const {
     if (bytes > rest_.size()) throw Error(Error::Kind::input, "this pickle is cut short");
+  }
+
+  void get(algebra::Rule& rule) {
+    constexpr std::size_t kinds = std::variant_size_v<algebra::Rule>;
+    const auto index = take<std::uint64_t>();
+    if (index >= kinds) throw Error(Error::Kind::input, "this pickle is damaged");
+    boost::mp11::mp_with_index<kinds>(index, [this, &rule](auto kind) { get(rule.emplace<kind>()); });
   }
 
   template <class T>
@@ -188,7 +209,7 @@ Die load_die(std::string_view bytes) {
   Unpacker reader(bytes);
   std::vector<Die> dice;
   do {
-    auto operation = std::make_shared<Operation>(algebra::Kind{}, std::vector<std::int64_t>(), std::vector<Die>());
+    auto operation = std::make_shared<Operation>(algebra::Rule(), std::vector<Die>(), std::nullopt);
     reader(*operation);
     for (const auto place : reader.take<std::vector<std::uint64_t>>()) operation->operands.push_back(dice.at(place));
     dice.emplace_back(std::move(operation));

@@ -18,39 +18,32 @@ using Node = dice::Die;
 
 Staircase negatives() { return Staircase::between(dice::lowest_outcome, -1); }
 
-/// The set of these pairs of ends, whose low ends ascend.
-Staircase set_of(std::span<const std::int64_t> ends) {
+Staircase set_of(OutcomeSet outcomes) {
+  std::erase_if(outcomes.ranges, [](const OutcomeSet::Range& range) { return range.low > range.high; });
+  std::ranges::sort(outcomes.ranges, {}, &OutcomeSet::Range::low);
   Staircase set;
-  for (std::size_t i = 0; i < ends.size();) {
-    set.set_from(ends[i], 1);
-    Outcome high = ends[i + 1];
-    for (i += 2; i < ends.size() && ends[i] <= high; i += 2) high = std::max(high, ends[i + 1]);
+  for (auto range = outcomes.ranges.begin(); range != outcomes.ranges.end();) {
+    set.set_from(range->low, 1);
+    Outcome high = range->high;
+    for (++range; range != outcomes.ranges.end() && range->low <= high; ++range) high = std::max(high, range->high);
     if (high != dice::highest_outcome) set.set_from(high + 1, 0);
   }
   return set;
 }
 
-Node listed_faces(dice::Graph& graph, std::span<const std::int64_t> pairs) {
-  dice::Faces faces;
-  for (std::size_t i = 0; i < pairs.size(); i += 2) {
-    faces.outcomes.push_back(pairs[i]);
-    faces.copies.push_back(pairs[i + 1]);
-  }
+Node listed_faces(dice::Graph& graph, const dice::Faces& faces) {
   if (std::ranges::max(faces.copies) == 1) return graph.faces(faces.outcomes);
-  const dice::Bounds bounds{faces.outcomes.front(), faces.outcomes.back(), true};
-  return graph.unique(std::move(faces), bounds, {});
+  return graph.unique(faces, {faces.outcomes.front(), faces.outcomes.back(), true}, {});
 }
 
-/// `rule` holds the depth, whether the top face explodes, and else the faces that do.
-Node exploded(const Builder& build, const Node& die, std::span<const std::int64_t> rule) {
+Node exploded(const Builder& build, const Node& die, const rule::Explode& rule) {
   const Staircase on =
-      rule[1] != 0 ? Staircase::between(build.solver.maximum(die), dice::highest_outcome) : set_of(rule.subspan(2));
-  return dice::compounded(build, die, {on, die, rule[0]});
+      rule.on ? set_of(*rule.on) : Staircase::between(build.solver.maximum(die), dice::highest_outcome);
+  return dice::compounded(build, die, {on, die, rule.depth});
 }
 
-/// `rule` holds whether it is only once, and the faces.
-Node rerolled(const Builder& build, const Node& die, std::span<const std::int64_t> rule) {
-  return dice::rerolled(build, die, {set_of(rule.subspan(1)), die, rule[0] != 0 ? 1 : dice::Explode::endless});
+Node rerolled(const Builder& build, const Node& die, const rule::Reroll& rule) {
+  return dice::rerolled(build, die, {set_of(rule.on), die, rule.once ? 1 : dice::Explode::endless});
 }
 
 Node operated(const Builder& build, Operator op, const Node& left, const Node& right) {
@@ -111,8 +104,7 @@ bool Lowering::start_from_answer(const Key& key) {
   // The engine has faster ways with small and plain dice than with their tables.
   constexpr std::size_t fewest_outcomes = 32;
   const auto [operation, needs_dice] = key;
-  if (engine_ == nullptr || needs_dice || operation->kind == Kind::range || operation->kind == Kind::faces)
-    return false;
+  if (engine_ == nullptr || needs_dice || operation->is_one_plain_die()) return false;
   const std::optional<Distribution> answer = operation->recall(exact_);
   if (!answer || answer->size() < fewest_outcomes || answer->data().whole) return false;
   made_.emplace(key, make_table(*answer));
@@ -129,39 +121,39 @@ Node Lowering::operand(const Operation& operation, std::size_t index) const {
 
 Node Lowering::make(const Operation& operation) {
   dice::Graph& graph = build_.graph;
-  const std::span<const std::int64_t> numbers = operation.numbers;
   if (operation.pool_size == 0) return graph.constant(0);
   const Node first = operation.operands.empty() ? Node() : operand(operation, 0);
-  switch (operation.kind) {
-    case Kind::range: return graph.range(numbers[0], numbers[1]);
-    case Kind::faces: return listed_faces(graph, numbers);
-    case Kind::table: return make_table(*operation.table);
-    case Kind::notation: return make_notation(operation);
-    case Kind::pool: return graph.pool(*operation.pool_size, first, {});
-    case Kind::mixed_pool: {
-      std::vector<Node> members;
-      for (std::size_t i = 0; i < operation.operands.size(); ++i) {
-        if (members.emplace_back(operand(operation, i))->empty()) return graph.empty();
-      }
-      return graph.mixed_pool(members, {});
-    }
-    case Kind::hand: return graph.hand(*operation.pool_size, first, {});
-    case Kind::repeat: return graph.repeat(first, operand(operation, 1), {});
-    case Kind::sum: return first;
-    case Kind::keep: {
-      const dice::Keep::Run run{numbers[0], numbers[1], 1};
-      return graph.keep(first, {&run, 1}, {});
-    }
-    case Kind::count: return graph.count(first, set_of(numbers), {});
-    case Kind::explode: return each_die(build_, first, [&](const Node& die) { return exploded(build_, die, numbers); });
-    case Kind::reroll: return each_die(build_, first, [&](const Node& die) { return rerolled(build_, die, numbers); });
-    case Kind::binary: return operated(build_, static_cast<Operator>(numbers[0]), first, operand(operation, 1));
-    case Kind::floor_divide: return floored(build_, Operator::divide, first, operand(operation, 1));
-    case Kind::modulo: return floored(build_, Operator::remainder, first, operand(operation, 1));
-    case Kind::map_totals:
-    case Kind::map_rolls: return make_map(operation);
-  }
-  __builtin_unreachable();
+  return match<Node>(
+      operation.rule, [&](const rule::Range& range) { return graph.range(range.low, range.high); },
+      [&](const rule::Faces& faces) { return listed_faces(graph, faces); },
+      [&](const rule::Solved& solved) { return make_table(solved.table); },
+      [&](const rule::Notation& written) { return make_notation(written); },
+      [&](rule::Pool) { return graph.pool(*operation.pool_size, first, {}); },
+      [&](rule::MixedPool) {
+        std::vector<Node> members;
+        for (std::size_t i = 0; i < operation.operands.size(); ++i) {
+          if (members.emplace_back(operand(operation, i))->empty()) return graph.empty();
+        }
+        return graph.mixed_pool(members, {});
+      },
+      [&](rule::Hand) { return graph.hand(*operation.pool_size, first, {}); },
+      [&](rule::Repeat) { return graph.repeat(first, operand(operation, 1), {}); },
+      [&](rule::Sum) { return Node(first); },
+      [&](const rule::Keep& keep) {
+        const dice::Keep::Run run{keep.skip, keep.count, 1};
+        return graph.keep(first, {&run, 1}, {});
+      },
+      [&](const rule::Count& count) { return graph.count(first, set_of(count.outcomes), {}); },
+      [&](const rule::Explode& it) {
+        return each_die(build_, first, [&](const Node& die) { return exploded(build_, die, it); });
+      },
+      [&](const rule::Reroll& it) {
+        return each_die(build_, first, [&](const Node& die) { return rerolled(build_, die, it); });
+      },
+      [&](const rule::Binary& it) {
+        return (it.floored ? floored : operated)(build_, it.op, first, operand(operation, 1));
+      },
+      [&](const rule::Map& map) { return make_map(operation, map); });
 }
 
 Node Lowering::make_table(const Distribution& table) const {
@@ -179,10 +171,9 @@ Node Lowering::make_table(const Distribution& table) const {
   return static_cast<exact::EngineOver<exact::Real>*>(engine_)->die_of(std::move(copy), {});
 }
 
-Node Lowering::make_notation(const Operation& operation) {
-  return Source{"<expression>", operation.text}.locating([&] {
-    const auto& tree =
-        expressions_.emplace_front(notation::parse(operation.text, static_cast<Dialect>(operation.numbers[0])).roll);
+Node Lowering::make_notation(const rule::Notation& written) {
+  return Source{"<expression>", written.text}.locating([&] {
+    const auto& tree = expressions_.emplace_front(notation::parse(written.text, written.dialect).roll);
     const notation::Lowered lowered = notation::lower(tree, build_.graph, build_.solver);
     if (lowered.denominator != 1 || !lowered.fractions.empty()) {
       fail(tree.where, "this can be a fraction, and a die shows whole numbers", "round it with floor, ceil or round");
@@ -191,24 +182,22 @@ Node Lowering::make_notation(const Operation& operation) {
   });
 }
 
-Node Lowering::make_map(const Operation& operation) const {
-  using Reading = dice::Argument::Reading;
+Node Lowering::make_map(const Operation& operation, const rule::Map& map) const {
+  using Kind = rule::Map::Answer::Kind;
   std::vector<dice::Argument> arguments;
-  for (std::int64_t i = 0; i < operation.numbers[0]; ++i) {
-    arguments.push_back({operand(operation, i), operation.kind == Kind::map_rolls ? Reading::roll : Reading::total});
+  for (std::size_t i = 0; i < map.arguments; ++i) {
+    arguments.push_back({operand(operation, i), map.reading});
     if (arguments.back().die->empty()) return build_.graph.empty();
   }
-  std::size_t next = 1;
+  std::size_t next = 0;
   OrderedBody replay([&](std::span<const dice::Drawn>) {
-    const auto answer = static_cast<Answer>(operation.numbers.at(next));
-    const std::int64_t number = operation.numbers.at(next + 1);
-    next += 2;
-    const Node die = answer == Answer::die ? operand(operation, number) : Node();
-    if (answer == Answer::again || (die && die->empty())) return dice::Branch{.die = {}, .dropped = true};
+    const auto [kind, number] = map.answers.at(next++);
+    const Node die = kind == Kind::die ? operand(operation, number) : Node();
+    if (kind == Kind::again || (die && die->empty())) return dice::Branch{.die = {}, .dropped = true};
     return dice::Branch{.number = number, .die = die};
   });
   Node result = build_.solver.expand(arguments, replay, false, {});
-  if (next != operation.numbers.size()) refuse({}, "a function of an endless die cannot be worked out in this way");
+  if (next != map.answers.size()) refuse({}, "a function of an endless die cannot be worked out in this way");
   return result;
 }
 

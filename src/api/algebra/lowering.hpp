@@ -35,8 +35,8 @@ class Lowering {
   dice::Die operand(const Operation& operation, std::size_t index) const;
   dice::Die make(const Operation& operation);
   dice::Die make_table(const Distribution& table) const;
-  dice::Die make_notation(const Operation& operation);
-  dice::Die make_map(const Operation& operation) const;
+  dice::Die make_notation(const rule::Notation& written);
+  dice::Die make_map(const Operation& operation, const rule::Map& map) const;
 
   dice::Builder build_;
   exact::Engine* engine_ = nullptr;

@@ -18,15 +18,11 @@ Operation::~Operation() {
 }
 
 bool Operation::needs_dice_of(std::size_t operand) const {
-  switch (kind) {
-    case Kind::mixed_pool:
-    case Kind::keep:
-    case Kind::count:
-    case Kind::explode:
-    case Kind::reroll: return operands[operand].pool_size().has_value();
-    case Kind::map_rolls: return operand == 0;
-    default: return false;
-  }
+  using namespace rule;
+  return match<bool>(
+      rule, [&](AnyOf<MixedPool, Keep, Count, Explode, Reroll>) { return operands[operand].pool_size().has_value(); },
+      [&](const Map& map) { return map.reading == dice::Argument::Reading::roll && operand == 0; },
+      [](AnyOf<Range, Faces, Solved, Notation, Pool, Hand, Repeat, Sum, Binary>) { return false; });
 }
 
 std::optional<Distribution> Operation::recall(bool exact) const {

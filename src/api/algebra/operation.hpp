@@ -7,42 +7,77 @@
 #include <mutex>
 #include <string>
 
+#include "dice/node.hpp"
 #include "oddsmith/die.hpp"
 
 namespace oddsmith::algebra {
 
-/// Each says what an operation's `numbers` and `operands` hold.
-enum class Kind : std::uint8_t {
-  range,         ///< Low, high.
-  faces,         ///< Pairs of an outcome and its copies, ascending.
-  table,         ///< Only `table`.
-  notation,      ///< The dialect, beside `text`.
-  pool,          ///< `pool_size` of the operand.
-  mixed_pool,    ///< The dice of all the operands.
-  hand,          ///< `pool_size` cards of the operand.
-  repeat,        ///< The first operand says how many of the second.
-  sum,           ///< Of the operand.
-  keep,          ///< How many to skip, how many to keep.
-  count,         ///< Pairs of a low and a high outcome.
-  explode,       ///< The depth, whether the highest outcome explodes, then such pairs.
-  reroll,        ///< Whether only once, then such pairs.
-  binary,        ///< The `dice::Operator`.
-  floor_divide,  ///< Two operands.
-  modulo,        ///< Two operands.
-  map_totals,    ///< How many operands are arguments, then an `Answer` and a number for each branch in turn.
-  map_rolls,     ///< The same.
+namespace rule {
+
+// These have no operands.
+using dice::Faces;
+using dice::Range;
+struct Solved {
+  Distribution table;
+};
+struct Notation {
+  std::string text;
+  Dialect dialect;
 };
 
-/// What a function gave for one branch. For a die, the number is its place among the operands.
-enum class Answer : std::uint8_t { number, die, again };
+struct Pool {};       ///< `pool_size` of the operand.
+struct MixedPool {};  ///< The dice of all the operands.
+struct Hand {};       ///< `pool_size` cards of the operand.
+struct Repeat {};     ///< The first operand says how many of the second.
+struct Sum {};
+struct Keep {
+  std::int64_t skip;
+  std::int64_t count;
+};
+struct Count {
+  OutcomeSet outcomes;
+};
+struct Explode {
+  std::optional<OutcomeSet> on;  ///< By default the highest outcome.
+  std::int64_t depth;
+};
+struct Reroll {
+  OutcomeSet on;
+  bool once;
+};
+struct Binary {
+  dice::Operator op;
+  bool floored = false;  ///< A quotient is rounded down, and a remainder is what that leaves.
+};
+
+/// What a function gave for each branch in turn.
+struct Map {
+  struct Answer {
+    enum class Kind : std::int64_t { number, die, again };
+    Kind kind;
+    std::int64_t number;  ///< For a die, its place among the operands.
+  };
+  std::size_t arguments;  ///< They are the first operands.
+  dice::Argument::Reading reading;
+  std::vector<Answer> answers;
+};
+
+}  // namespace rule
+
+using Rule = std::variant<rule::Range, rule::Faces, rule::Solved, rule::Notation, rule::Pool, rule::MixedPool,
+                          rule::Hand, rule::Repeat, rule::Sum, rule::Keep, rule::Count, rule::Explode, rule::Reroll,
+                          rule::Binary, rule::Map>;
 
 struct Operation {
-  Operation(Kind kind, std::vector<std::int64_t> numbers, std::vector<Die> operands)
-      : kind(kind), numbers(std::move(numbers)), operands(std::move(operands)) {}
+  Operation(Rule rule, std::vector<Die> operands, std::optional<std::int64_t> pool_size)
+      : rule(std::move(rule)), operands(std::move(operands)), pool_size(pool_size) {}
   Operation(const Operation&) = delete;
   Operation& operator=(const Operation&) = delete;
   ~Operation();
 
+  [[nodiscard]] bool is_one_plain_die() const {
+    return std::holds_alternative<rule::Range>(rule) || std::holds_alternative<rule::Faces>(rule);
+  }
   /// Whether it tells the dice of this operand apart, and so needs more than its total.
   [[nodiscard]] bool needs_dice_of(std::size_t operand) const;
 
@@ -52,16 +87,17 @@ struct Operation {
   /// Forgets the answer of an operand that only this operation can reach, so that a long chain holds one table.
   void forget_private(std::size_t operand) const;
 
-  Kind kind;
-  std::vector<std::int64_t> numbers;
+  Rule rule;
   std::vector<Die> operands;
   std::optional<std::int64_t> pool_size;
-  std::string text;
-  std::optional<Distribution> table;
 
  private:
   mutable std::mutex mutex_;
   mutable std::array<std::optional<Distribution>, 2> answers_;
 };
+
+inline Die die_of(Rule rule, std::vector<Die> operands = {}, std::optional<std::int64_t> pool_size = {}) {
+  return Die(std::make_shared<Operation>(std::move(rule), std::move(operands), pool_size));
+}
 
 }  // namespace oddsmith::algebra

@@ -6,25 +6,24 @@
 namespace oddsmith {
 namespace {
 
-using algebra::Answer;
-using algebra::Kind;
+using Answer = algebra::rule::Map::Answer;
+using Reading = dice::Argument::Reading;
 using Function = std::function<Die::Result(std::span<const std::int64_t>)>;
 
 /// Writes down what `function` gives for each branch. The die then needs the function no more, so it can be solved on
 /// any thread and in either mode, and saved.
-Die tabulate(Kind kind, std::span<const Die> arguments, const Function& function, const Options& options) {
-  using Reading = dice::Argument::Reading;
-  const bool rolls = kind == Kind::map_rolls;
+Die tabulate(Reading reading, std::span<const Die> arguments, const Function& function, const Options& options) {
+  const bool rolls = reading == Reading::roll;
   Budget budget(options.limits);
   api::Workspace workspace(budget, options.exact);
   algebra::Lowering lowering(workspace.graph, *workspace.engine, options.exact);
   std::vector<dice::Argument> nodes;
   for (const Die& die : arguments) {
-    nodes.push_back({lowering.lower(die.operation(), rolls), rolls ? Reading::roll : Reading::total});
+    nodes.push_back({lowering.lower(die.operation(), rolls), reading});
     if (nodes.back().die->empty()) return Die(Distribution());
   }
 
-  std::vector<std::int64_t> answers{std::ssize(arguments)};
+  std::vector<Answer> answers;
   std::vector<Die> operands(arguments.begin(), arguments.end());
   Reservation memory(budget);
   std::vector<std::int64_t> totals(arguments.size());
@@ -34,19 +33,19 @@ Die tabulate(Kind kind, std::span<const Die> arguments, const Function& function
     if (rolls) shown = drawn[0].roll.first(*arguments[0].pool_size());
     Die::Result result = function(shown);
     if (const auto* number = std::get_if<std::int64_t>(&result)) {
-      answers.insert(answers.end(), {static_cast<int>(Answer::number), *number});
+      answers.push_back({Answer::Kind::number, *number});
     } else if (auto* die = std::get_if<Die>(&result)) {
-      answers.insert(answers.end(), {static_cast<int>(Answer::die), std::ssize(operands)});
+      answers.push_back({Answer::Kind::die, std::ssize(operands)});
       operands.push_back(std::move(*die));
     } else {
-      answers.insert(answers.end(), {static_cast<int>(Answer::again), 0});
+      answers.push_back({Answer::Kind::again, 0});
     }
     budget.spend(1000);  // A caller's function can be slow.
-    memory.resize(answers.capacity() * sizeof(std::int64_t) + operands.size() * sizeof(algebra::Operation));
+    memory.resize(answers.capacity() * sizeof(Answer) + operands.size() * sizeof(algebra::Operation));
     return dice::Branch{};
   });
   workspace.engine->expand(nodes, record, false, {});
-  return Die(std::make_shared<algebra::Operation>(kind, std::move(answers), std::move(operands)));
+  return algebra::die_of(algebra::rule::Map{arguments.size(), reading, std::move(answers)}, std::move(operands));
 }
 
 }  // namespace
@@ -57,11 +56,11 @@ Die Die::map(const std::function<Result(std::int64_t)>& function, const Options&
 
 Die Die::map_rolls(const Function& function, const Options& options) const {
   if (!pool_size()) fail({}, "this is one die or a total, so it has no roll of several dice", "use map");
-  return tabulate(Kind::map_rolls, {this, 1}, function, options);
+  return tabulate(Reading::roll, {this, 1}, function, options);
 }
 
 Die Die::combine(std::span<const Die> dice, const Function& function, const Options& options) {
-  return tabulate(Kind::map_totals, dice, function, options);
+  return tabulate(Reading::total, dice, function, options);
 }
 
 Distribution Die::distribution(const Options& options) const {

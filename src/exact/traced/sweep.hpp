@@ -2,6 +2,12 @@
 
 // The dynamic programme over faces. Between two stages it holds the weight of each pair of a state of the circuit and
 // a count of the dice that are left. A stage deals one band of faces to one group of dice.
+//
+// Within a stage, each entry is spread over the numbers of its dice that may take the band. `take_` moves the state on
+// for one more die, and `close_` once the band is done; `links_` remembers both, so the circuit is rewritten once for
+// each state and never for an entry. Entries that meet in the next stage add their weights. Each may keep a back
+// pointer, from which a real roll of its class can be read at the end. docs/architecture.md works a small sweep
+// through.
 
 #include <memory>
 
