@@ -119,7 +119,7 @@ class Player final : public lang::Player {
   std::unique_ptr<Solution<double>> solved(const Problem& problem) {
     std::unique_ptr<Solution<double>> found = solve(world_, problem);
     if (found->root == the_end) return nullptr;
-    if (!found->machine.has_forked) throw Unsupported{"it rolls nothing"};
+    if (!found->machine.has_forked && !found->machine.has_averaged) throw Unsupported{"it rolls nothing"};
     return found;
   }
 

@@ -254,7 +254,7 @@ TEST(Decisions, AverageOnTheirOwnStake) {
   const Game game = edge_of_text(R"(
     function: long round { averages -1  loses }
     bet "small" { stake 2  roll R: d2  loses if R = 1  play [long round] }
-    bet "large" { stake 10  roll R: d2  play [long round] })");
+    bet "large" { stake 10  play [long round] })");
   EXPECT_DOUBLE_EQ(game["small"].edge.value, 0.75);
   EXPECT_DOUBLE_EQ(game["large"].edge.value, 0.1);
   EXPECT_THAT([] { edge_of_text(R"(bet "b" { roll R: d2  stake R  averages -1 })"); },
