@@ -28,7 +28,9 @@ void solve(const std::string& text, Arithmetic arithmetic) {
   oddsmith::Budget budget(limits);
   oddsmith::dice::Graph graph(budget);
   const auto engine = oddsmith::exact::make_engine(graph, arithmetic);
-  oddsmith::lang::Program program(text, graph, *engine);
+  oddsmith::lang::Options options;
+  options.anydice = true;  // Eurydice stops at those depths too.
+  oddsmith::lang::Program program(text, graph, *engine, options);
   for (const auto& output : program.run()) engine->distribution(output.die);
 }
 

@@ -26,17 +26,17 @@ def draws() -> Iterator[Row]:
     import oddsmith
 
     ours, theirs = oddsmith.Rng(1, threads=1), numpy.random.default_rng(1)
-    for power in (4, 6, 8):
-        seconds = 0.5 if power < 8 else 3
-        peer = best_time(partial(theirs.permutation, 10**power), seconds=seconds)
+    for size in ("1e4", "1e6", "3e7", "1e8"):
+        items = int(float(size))
+        seconds = 0.5 if items <= 10**6 else 3
+        peer = best_time(partial(theirs.permutation, items), seconds=seconds)
         for dtype, target in (("int64", 15), ("int32", None)):
-            mine = best_time(partial(ours.permutation, 10**power, dtype), seconds=seconds)
-            yield Row(f"`permutation` of 1e{power}, {dtype}", mine, "numpy", peer, target)
-    for power, target in ((7, 20), (12, 10)):
-        peer = best_time(partial(theirs.choice, 10**power, 10**6, replace=False))
-        yield Row(
-            f"`sample` 1e6 of 1e{power}", best_time(partial(ours.sample, 10**power, 10**6)), "numpy", peer, target
-        )
+            mine = best_time(partial(ours.permutation, items, dtype), seconds=seconds)
+            yield Row(f"`permutation` of {size}, {dtype}", mine, "numpy", peer, target)
+    for size, population, target in (("1e6", "1e7", 20), ("1e6", "1e12", 10), ("2e6", "1e11", 10)):
+        sizes = int(float(population)), int(float(size))
+        peer = best_time(partial(theirs.choice, *sizes, replace=False))
+        yield Row(f"`sample` {size} of {population}", best_time(partial(ours.sample, *sizes)), "numpy", peer, target)
 
 
 def simulation() -> Iterator[Row]:
