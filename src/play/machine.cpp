@@ -177,7 +177,11 @@ Word Machine::stop_anew(std::uint32_t point, const Word* registers) {
   }
   const Word node = first_node + static_cast<Word>(add_node({point, static_cast<std::uint32_t>(keys_.size())}));
   keys_.append({scratch_.data(), at.live.size()});
-  if (!at.is_last_draw || nodes_.size() < states_in_cache) states_[point].add(scratch_.data(), node);
+  if (!at.is_last_draw || nodes_.size() < states_in_cache) {
+    states_[point].add(scratch_.data(), node);
+  } else if (states_[point].size() != 0) {
+    states_[point].clear();
+  }
   return node;
 }
 
