@@ -109,7 +109,7 @@ struct Simulator::State {
         try {
           on_full_stack(self.budget, [&] {
             if (!self.worker) {
-              self.worker = std::make_unique<Worker>(front_ends, seed, self.budget, settings);
+              self.worker = std::make_unique<Worker>(front_ends, seed, self.budget, settings, Worker::Role::helper);
               self.worker->expect_models((helpers.size() - 1) * own.model_bytes());
             }
             work(*self.worker, queue, [&](std::uint64_t) { self.budget.spend(10'000); });
@@ -126,7 +126,7 @@ struct Simulator::State {
   Budget& budget;
   Settings settings;
   Clock::time_point created = Clock::now();
-  Worker own{front_ends, seed, budget, settings};
+  Worker own{front_ends, seed, budget, settings, Worker::Role::lead};
   Clock::duration time_to_build = Clock::now() - created;
   std::vector<std::unique_ptr<Helper>> helpers;
   std::vector<TrialRange> finished;

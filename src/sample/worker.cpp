@@ -29,8 +29,8 @@ void at_die(const Source& source, const dice::Die& die, Work work) {
 
 }  // namespace
 
-Worker::Worker(std::span<const FrontEnd> front_ends, const Seed& seed, Budget& budget, Settings settings)
-    : front_ends_(front_ends), budget_(budget), settings_(settings), memory_(budget) {
+Worker::Worker(std::span<const FrontEnd> front_ends, const Seed& seed, Budget& budget, Settings settings, Role role)
+    : front_ends_(front_ends), budget_(budget), settings_(settings), role_(role), memory_(budget) {
   const std::size_t used = budget_.used_bytes();
   build();
   model_bytes_ = bytes_when_built_ - std::min(used, bytes_when_built_);
@@ -49,6 +49,7 @@ Worker::Worker(std::span<const FrontEnd> front_ends, const Seed& seed, Budget& b
 }
 
 void Worker::build() {
+  if (role_ == Role::helper) worlds_.clear();
   worlds_.resize(front_ends_.size());
   for (std::size_t i = 0; i < worlds_.size(); ++i) {
     auto world = std::make_unique<World>(budget_, settings_);
@@ -66,7 +67,8 @@ void Worker::roll(TrialRange trials) {
   // Tables and memos grow as new rolls turn up. Starting afresh bounds them, and does so before any of them has to
   // forget a part of what it holds, which could change how trials are grouped.
   const std::size_t room = std::min(most_cached_bytes, budget_.limits().bytes / 16);
-  if (budget_.used_bytes() - memory_.bytes() > bytes_when_built_ + room) build();
+  const bool was_stopped = !worlds_.empty() && !worlds_.back();
+  if (was_stopped || budget_.used_bytes() - memory_.bytes() > bytes_when_built_ + room) build();
 
   const TrialRange block = block_of(trials.first);
   auto tally = tallies_.begin();

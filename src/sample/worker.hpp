@@ -13,7 +13,10 @@ namespace oddsmith::sampling {
 /// One thread's part of a simulation: its own models, and the counts of the trials that it has rolled.
 class Worker {
  public:
-  Worker(std::span<const FrontEnd> front_ends, const Seed& seed, Budget& budget, Settings settings);
+  /// The models of the lead describe the result, so they last even if it is stopped while it builds them again.
+  enum class Role : std::uint8_t { lead, helper };
+
+  Worker(std::span<const FrontEnd> front_ends, const Seed& seed, Budget& budget, Settings settings, Role role);
 
   /// Counts some trials of one block. If it throws, none of them is counted.
   void roll(TrialRange trials);
@@ -68,6 +71,7 @@ class Worker {
   std::span<const FrontEnd> front_ends_;
   Budget& budget_;
   Settings settings_;
+  Role role_;
   std::vector<std::unique_ptr<World>> worlds_;
   std::size_t model_bytes_ = 0;
   std::size_t bytes_when_built_ = 0;  ///< In use by the whole run, apart from this worker's counts.
