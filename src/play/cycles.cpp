@@ -53,6 +53,8 @@ void Backward<Number>::settle_cycle() {
     for (std::uint32_t i = 0; i < cycle_.size(); ++i)
       figures_[cycle_[i].node].lost = chance_lost<Number>(rounded(unknowns_[i]), unknowns_[i] != 0);
   }
+  // An option that never ends has no mean to be passed over by, even if best play would not come here.
+  if (!ends && machine_.code.traits.chooses) throw Unsupported{"play may never end"};
   has_traps_ |= !ends;
   for (const Member& member : cycle_) {
     Figures& figures = figures_[member.node];

@@ -134,6 +134,12 @@ TEST(Games, SayWhenTheyNeverEnd) {
   EXPECT_THAT(error_of("X: 0  while X < 7 { roll X: d6 } output X"), HasSubstr("never end"));
 }
 
+TEST(Games, MakeUpNoMeanForAnOptionThatNeverEnds) {
+  const std::string program =
+      "function: f A:n { result: 5 + [f A - 1] } function: g { result: [best of 15 and [f 2]] } output [g]";
+  EXPECT_EQ(means_of(program).mean(), run(program, {.compile = false}).outputs[0].mean());
+}
+
 TEST(Games, ReuseASubgame) {
   const std::string game = R"(
     function: turn with OPEN:s { if #OPEN = 0 { result: 0 } result: [keep {} with 2 in OPEN] }
