@@ -24,6 +24,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Contraction into fused multiply-adds would make results depend on the processor.
 add_compile_options(-Wall -Wextra -ffp-contract=off)
+# GCC 12 sees faults that are not there in inlined containers and atomics, and a first build would print pages of them.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-stringop-overflow -Wno-stringop-overread -Wno-maybe-uninitialized)
+endif()
 if(ODDSMITH_SANITIZE)
   add_compile_options(-fsanitize=${ODDSMITH_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${ODDSMITH_SANITIZE})
