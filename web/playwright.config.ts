@@ -1,7 +1,15 @@
 import { defineConfig } from "@playwright/test";
-import { execSync } from "node:child_process";
+import { execFileSync, execSync } from "node:child_process";
 
 const found = (command: string): string => execSync(`command -v ${command} || true`, { encoding: "utf8" }).trim();
+
+const firefox = process.env.FIREFOX ?? found("firefox-esr");
+const release = firefox ? /Firefox (\d+)/.exec(execFileSync(firefox, ["--version"], { encoding: "utf8" }))?.[1] : "";
+// Debian 12 has no later one unless its security updates are among the sources.
+const isTooOld = Boolean(release) && Number(release) <= 140;
+if (isTooOld && !process.env.TEST_WORKER_INDEX) {
+  console.warn("Playwright cannot drive Firefox 140 or older, so its tests are left out. Set FIREFOX to a later one.");
+}
 
 export default defineConfig({
   outputDir: "../build/playwright",
@@ -27,11 +35,12 @@ export default defineConfig({
     {
       name: "firefox",
       testDir: "tests/page",
+      testIgnore: isTooOld ? "**" : [],
       // This channel drives a stock Firefox, over WebDriver BiDi.
       use: {
         browserName: "firefox",
         channel: "moz-firefox",
-        launchOptions: { executablePath: process.env.FIREFOX ?? found("firefox-esr") },
+        launchOptions: { executablePath: firefox },
       },
     },
   ],
