@@ -78,7 +78,7 @@ mpz_class ways_to_roll(const dice::Die& die) {
     }
     return ways;
   }
-  if (!die->is<dice::Keep>() && !die->is<dice::Binary>() && !die->is<dice::Lookup>()) {
+  if (!die->is<dice::Keep, dice::Binary, dice::Lookup>()) {
     return 0;
   }
   dice::for_each_operand(die->recipe, [&](const dice::Die& operand) { ways *= ways_to_roll(operand); });

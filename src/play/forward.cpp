@@ -58,10 +58,10 @@ class Forward {
   /// Sends on what has come to a node, but not to the others of its cycle, which start at `first`.
   bool pass_on(std::size_t place, std::size_t first) {
     if (shares_[place].empty()) return true;
-    const PolicyGraph::Vertex& stop = policy_.vertices[place];
-    if (stop.fork == Fork::sum && has_results_) return false;
+    const PolicyGraph::Vertex& vertex = policy_.vertices[place];
+    if (vertex.fork == Fork::sum && has_results_) return false;
     const Shares& shares = shares_[place];
-    for (const Share& share : stop.is_step ? std::span(shares.data(), shares.size()) : std::span<const Share>()) {
+    for (const Share& share : vertex.is_step ? std::span(shares.data(), shares.size()) : std::span<const Share>()) {
       if constexpr (is_fraction<Mass>) {
         steps_ += share.mass.get_d();
       } else {
@@ -69,7 +69,7 @@ class Forward {
       }
     }
     for (const Edge& edge : policy_.edges_of(place)) {
-      const Mass chance(weight_of<Number>(world_, stop.fork, edge));
+      const Mass chance(weight_of<Number>(world_, vertex.fork, edge));
       if (edge.to == the_end) {
         for (const auto& [way, mass] : shares) ends_[onward(way, edge).offset] += mass * chance;
       } else if (edge.to < first_state) {

@@ -58,12 +58,12 @@ void StrategyLog::add(const Machine& machine, Node choice, Fork fork, std::vecto
   const Node state = machine.position_of(choice);
   memory_.grow(512 + 128 * options.size());
   ++size_;
-  Chart& table = tables_[machine.point(state)];
-  table.minimises = fork == Fork::worst;
-  table.entries.push_back({state, std::move(options), best});
+  Chart& chart = charts_[machine.point(state)];
+  chart.minimises = fork == Fork::worst;
+  chart.entries.push_back({state, std::move(options), best});
 }
 
-lang::Choices StrategyLog::listed(const Machine& machine, const Point& point, Chart& table) {
+lang::Choices StrategyLog::listed(const Machine& machine, const Point& point, Chart& chart) {
   const lang::Tree& tree = world_.interpreter.tree();
   Boxes& boxes = world_.boxes;
   const auto word = [&](const Entry& entry, std::size_t column) { return machine.key(entry.state)[column]; };
@@ -74,9 +74,9 @@ lang::Choices StrategyLog::listed(const Machine& machine, const Point& point, Ch
       const auto differs = std::ranges::find_if(columns, [&](std::size_t i) { return word(a, i) != word(b, i); });
       return differs != columns.end() && boxes.precedes(word(a, *differs), word(b, *differs));
     };
-    std::ranges::stable_sort(table.entries, precedes);
+    std::ranges::stable_sort(chart.entries, precedes);
     std::size_t alike = 0;
-    for (std::size_t i = 1; i < table.entries.size(); ++i) alike += !precedes(table.entries[i - 1], table.entries[i]);
+    for (std::size_t i = 1; i < chart.entries.size(); ++i) alike += !precedes(chart.entries[i - 1], chart.entries[i]);
     return alike;
   };
 
@@ -95,7 +95,7 @@ lang::Choices StrategyLog::listed(const Machine& machine, const Point& point, Ch
     };
     const bool is_shown =
         place_of(i) != parameters.end() || std::ranges::count(filters_, slot(i), &lang::Filter::slot) != 0;
-    (std::ranges::any_of(table.entries, is_deck) ? decks : is_shown ? columns : spare).push_back(i);
+    (std::ranges::any_of(chart.entries, is_deck) ? decks : is_shown ? columns : spare).push_back(i);
   }
   std::ranges::stable_sort(columns, {}, place_of);
   spare.insert(spare.end(), decks.begin(), decks.end());
@@ -107,9 +107,9 @@ lang::Choices StrategyLog::listed(const Machine& machine, const Point& point, Ch
   }
 
   Strategy strategy{
-      .name = heading_of(*point.function, tree), .output = {}, .minimises = table.minimises, .is_whole = is_whole_};
+      .name = heading_of(*point.function, tree), .output = {}, .minimises = chart.minimises, .is_whole = is_whole_};
   for (const std::size_t column : columns) strategy.variables.push_back(tree.variables[slot(column)]);
-  for (const Entry& entry : table.entries) {
+  for (const Entry& entry : chart.entries) {
     Strategy::Position& position = strategy.positions.emplace_back();
     for (const std::size_t column : columns) position.values.push_back(boxes.text(word(entry, column)));
     for (const auto& [name, mean] : entry.options) position.options.push_back({machine.option_name(name), mean});
@@ -121,8 +121,8 @@ lang::Choices StrategyLog::listed(const Machine& machine, const Point& point, Ch
 
 std::vector<lang::Choices> StrategyLog::tables(const Machine& machine) {
   std::vector<lang::Choices> all;
-  all.reserve(tables_.size());
-  for (auto& [point, table] : tables_) all.push_back(listed(machine, *point, table));
+  all.reserve(charts_.size());
+  for (auto& [point, chart] : charts_) all.push_back(listed(machine, *point, chart));
   // Those that make a chart come first.
   std::ranges::stable_sort(
       all, {}, [](const lang::Choices& it) { return std::pair(it.strategy.variables.size() > 3, it.where.begin); });

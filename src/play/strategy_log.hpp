@@ -39,13 +39,13 @@ class StrategyLog {
   /// How many of the filters a state passes, or nothing if it fails one.
   std::optional<std::size_t> passed(const Machine& machine, Node state);
   bool matches(std::size_t filter, Word word);
-  lang::Choices listed(const Machine& machine, const Point& point, Chart& table);
+  lang::Choices listed(const Machine& machine, const Point& point, Chart& chart);
 
   World& world_;
   std::span<const lang::Filter> filters_;
   Reservation memory_;
   boost::unordered_flat_map<std::pair<std::size_t, Word>, bool> matches_;
-  std::map<const Point*, Chart> tables_;
+  std::map<const Point*, Chart> charts_;
   std::size_t size_ = 0;
   bool is_whole_ = true;
 };

@@ -18,7 +18,7 @@ std::unique_ptr<Subgame> Subgame::explore(Machine& machine, Node root) {
     std::size_t next;
   };
   // Until the exits are counted, the slot of a vertex has this bit, and that of a node on the path is `open`.
-  constexpr std::uint32_t step_bit = 1U << 31;
+  constexpr std::uint32_t vertex_bit = 1U << 31;
   constexpr std::uint32_t open = -1;
   auto made = std::make_unique<Subgame>();
   Array<Edge> edges(machine.world.budget);
@@ -53,13 +53,13 @@ std::unique_ptr<Subgame> Subgame::explore(Machine& machine, Node root) {
     for (const Edge& edge : edges.from(last.begin))
       made->targets_.push_back(slots[edge.to]), made->weights_.push_back(edge.weight);
     edges.shorten(last.begin);
-    slots[last.node] = step_bit | made->vertices_.size();
+    slots[last.node] = vertex_bit | made->vertices_.size();
     made->vertices_.push_back({last.fork, static_cast<std::uint32_t>(made->targets_.size())});
     path.pop_back();
   }
   if (made->targets_.size() < std::max(fewest_subgame_edges, 4 * made->exits_.size())) return nullptr;
   for (std::uint32_t& target : made->targets_)
-    target = (target & step_bit) != 0 ? made->exits_.size() + target - step_bit : target;
+    target = (target & vertex_bit) != 0 ? made->exits_.size() + target - vertex_bit : target;
   made->slots_.resize(made->exits_.size() + made->vertices_.size());
   made->memory_ = Reservation(machine.world.budget, 24 * (made->targets_.size() + made->slots_.size()));
   return made;
